@@ -58,3 +58,18 @@ def test_the_memory_cap():
     grow = "import time; hoard = b'x' * 300_000_000; time.sleep({})"
     assert run(grow.format(600), memory_cap=100_000_000).how == "out-of-memory"
     assert run(grow.format(0.6), memory_cap=1_000_000_000).how == "exited"
+
+
+def test_a_daemon_that_forks_before_the_first_survey_is_ended_too():
+    code = """
+import os, time
+reader, writer = os.pipe()
+if os.fork() == 0:
+    os.setsid()
+    print(os.getpid())
+    os.write(writer, b'away')
+    time.sleep(600)
+os.read(reader, 4)
+"""
+    ending = run(code)
+    assert (ending.how, is_gone(int(ending.output))) == ("exited", True)

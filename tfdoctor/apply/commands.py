@@ -6,11 +6,12 @@ import os
 import re
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterable, Mapping
 
 from tfdoctor.gather.secrets import scrub
+from tfdoctor.model.errors import DoctorError
 from tfdoctor.plan.command import Command
+from tfdoctor.process.scratch import scratch_folder, temporary_files_in
 from tfdoctor.process.supervise import supervise
 
 TIMEOUT = 3600
@@ -51,8 +52,7 @@ def run(command: Command, variables: Mapping[str, str]) -> str:
         if command.kind == "move":
             shutil.move(arguments[0], arguments[1])
             return ""
-        with tempfile.TemporaryDirectory(prefix="tfdoctor-") as scratch:
-            # An installer that is stopped can't clear up its own temporary files.
+        with scratch_folder() as scratch:
             ending = supervise(
                 [
                     find_program(program) or program,
@@ -60,8 +60,10 @@ def run(command: Command, variables: Mapping[str, str]) -> str:
                     *([scratch] if arguments[-1] == "--dest" else []),
                 ],
                 timeout=TIMEOUT,
-                variables={**variables, **own, "NO_COLOR": "1", "TMPDIR": scratch},
+                variables={**variables, **own, "NO_COLOR": "1", **temporary_files_in(scratch)},
             )
+    except DoctorError as error:
+        raise CommandError(str(error)) from error
     except OSError as error:
         raise CommandError(f"{program}: {error.strerror or error}") from error
     if ending.exit_code != 0:

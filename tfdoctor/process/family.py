@@ -6,34 +6,44 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
+
+from tfdoctor.process.watchdog import Watchdog
 
 if TYPE_CHECKING:
     import psutil
 
-# Waits for its stdin to close, which happens however tfdoctor ends, SIGKILL included. A thread in the
-# worker could not do this: native code that hangs while holding the GIL would stop that thread too.
-_WATCHDOG = ("/bin/sh", "-c", 'read _; kill -s KILL -- "-$1"', "tfdoctor-watchdog")
+if sys.platform == "win32":
+    from tfdoctor.process.job import CREATION_FLAGS, Job
+else:
+    CREATION_FLAGS = 0
+
+# A daemon leaves both its parent and its process group, but it keeps its variables.
+_SURNAME = "TFDOCTOR_FAMILY"
 
 
 class Family:
-    """Wraps a child that was started as the leader of a new session."""
+    """Starts a child as the leader of a new session. Raises OSError if it can't be started."""
 
-    def __init__(self, child: subprocess.Popen[bytes]) -> None:
+    def __init__(self, argv: Sequence[str], variables: Mapping[str, str] | None) -> None:
         self.peak_memory = 0
-        self._child = child
+        self._surname = os.urandom(8).hex()
         self._descendants: set[psutil.Process] = set()
-        self._watchdog: subprocess.Popen[bytes] | None = None
-        if sys.platform != "win32":
-            with suppress(OSError):  # a minimal container may have no shell
-                self._watchdog = subprocess.Popen(
-                    [*_WATCHDOG, str(child.pid)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
+        self.child = subprocess.Popen(
+            argv,
+            env={**(os.environ if variables is None else variables), _SURNAME: self._surname},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=CREATION_FLAGS,
+        )
+        if sys.platform == "win32":
+            self._job = Job(self.child.pid)
+        else:
+            self._watchdog = Watchdog.over_group(self.child.pid)
 
     def survey(self) -> int:
         """Notes the descendants, which may leave the process group, and returns the bytes that all hold."""
@@ -42,35 +52,50 @@ class Family:
 
         from tfdoctor.process.memory import memory_in_use
 
+        known = self._descendants
+        self._descendants = {process for process in known if process.is_running()}
         total = 0
         with suppress(psutil.Error):
-            leader = psutil.Process(self._child.pid)
-            descendants = leader.children(recursive=True)
-            self._descendants.update(descendants)
-            for process in (leader, *descendants):
+            leader = psutil.Process(self.child.pid)
+            self._descendants.update(leader.children(recursive=True))
+            for process in (leader, *self._descendants):
                 with suppress(psutil.Error):
                     total += memory_in_use(process)
+        if sys.platform != "win32" and self._descendants != known:
+            self._watchdog.watch_too(process.pid for process in self._descendants)
         self.peak_memory = max(self.peak_memory, total)
         return total
 
     def end(self) -> None:
         """SIGKILL, since it can't be ignored and raises no crash dialog on macOS."""
-        if self._child.poll() is None:
+        if self.child.poll() is None:
             self.survey()
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            self._job.end()
+        else:
             # macOS answers EPERM for a group of zombies.
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
-        self._child.kill()
+                os.killpg(self.child.pid, signal.SIGKILL)
+        self.child.kill()
         if self._descendants:
             import psutil
 
             for process in self._descendants:
                 with suppress(psutil.Error):
                     process.kill()
-        if self._watchdog:
-            self._watchdog.kill()
-            self._watchdog.communicate()
+        if sys.platform != "win32":
+            self._watchdog.dismiss()
         # A process stuck in a GPU driver may not die even now; that must not hang tfdoctor.
         with suppress(subprocess.TimeoutExpired):
-            self._child.wait(timeout=5)
+            self.child.wait(timeout=5)
+
+    def end_daemons(self) -> None:
+        """Those that got away between two surveys. It reads every process's variables, which is slow."""
+        if sys.platform == "win32":  # nothing leaves a job
+            return
+        import psutil
+
+        for process in psutil.process_iter():
+            with suppress(psutil.Error, OSError):
+                if process.environ().get(_SURNAME) == self._surname:
+                    process.kill()

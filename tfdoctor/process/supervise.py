@@ -19,7 +19,14 @@ MESSAGE_LIMIT = 4 * 1024 * 1024
 _SURVEY_INTERVAL = 0.25
 
 # Windows has no signals for crashes: the exit code is the exception's.
-_WINDOWS_CRASHES = {0xC0000005: "SIGSEGV", 0xC000001D: "SIGILL", 0xC0000409: "SIGABRT"}
+_WINDOWS_CRASHES = {
+    0xC0000005: "SIGSEGV",
+    0xC000001D: "SIGILL",
+    0xC0000094: "SIGFPE",
+    0xC00000FD: "SIGSEGV",  # stack overflow
+    0xC0000374: "SIGABRT",  # corrupt heap
+    0xC0000409: "SIGABRT",
+}
 
 How = Literal["exited", "signalled", "timed-out", "out-of-memory", "stopped"]
 
@@ -49,21 +56,18 @@ def supervise(
     Without a `memory_cap`, the child may take three quarters of the machine's memory.
     `is_last_straw` is shown each line of stderr, on another thread, and stops the child by returning True.
     """
-    child = subprocess.Popen(
-        argv,
-        env=variables,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-    )
-    family = Family(child)
+    family = Family(argv, variables)
+    child = family.child
+    streams = None
     try:
         streams = _Streams(child, marker, is_last_straw)
         limit = _watch(streams, family, timeout, memory_cap, on_message)
     finally:
         family.end()
-    streams.finish()
+        # A child that was done before the first survey, and whose pipes have closed, is spared the search.
+        if family.peak_memory or not (streams and streams.close_within(0.1)):
+            family.end_daemons()
+    streams.close_within(2)
     while not streams.messages.empty():
         if (message := streams.messages.get()) is not None:
             on_message(message)
@@ -140,10 +144,11 @@ class _Streams:
         for thread in (*self._readers, threading.Thread(target=self._wait, args=(child,), daemon=True)):
             thread.start()
 
-    def finish(self) -> None:
-        # Bounded, since a daemon that escaped the family may still hold a pipe open.
+    def close_within(self, seconds: float) -> bool:
+        """Bounded, since a daemon that escaped the family may still hold a pipe open."""
         for reader in self._readers:
-            reader.join(timeout=1)
+            reader.join(timeout=seconds / len(self._readers))
+        return not any(reader.is_alive() for reader in self._readers)
 
     @property
     def output(self) -> str:
