@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tests.support.pythons import CACHE
+from tests.support.schema import validate_output
 
 COMMAND = [sys.executable, "-m", "tfdoctor"]
 
 # What the developer's own shell holds must not decide a test.
 _PERSONAL = ("VIRTUAL_ENV", "CONDA_", "TF_", "KERAS_", "TURN_OFF_", "PYTHONPATH", "NO_COLOR", "FORCE_COLOR")
+_PERSONAL += ("JUPYTER_", "JAX_")
 # Without bytecode, every start of tfdoctor would compile it anew.
 _PERSONAL += ("PYTHONDONTWRITEBYTECODE",)
 
@@ -70,6 +72,7 @@ def tfdoctor(*args, env=None, cwd=None, input=None):
     )
     result = Result(run.returncode, run.stdout.decode(), run.stderr.decode())
     assert "Traceback" not in result.stderr, result.stderr
+    validate_output(list(map(str, args)), result.stdout)
     return result
 
 

@@ -3,23 +3,35 @@
 from __future__ import annotations
 
 import os
+import time
 
+from tfdoctor import __version__
 from tfdoctor.gather.interpreter import gather_interpreter
-from tfdoctor.gather.locate import choose_interpreter
+from tfdoctor.gather.locate import Choice, choose_interpreter
 from tfdoctor.gather.manager import gather_manager
 from tfdoctor.gather.packages import gather_packages
 from tfdoctor.gather.shell import gather_shell
+from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Facts, Request
+from tfdoctor.model.facts import Facts, Origin, Request
 from tfdoctor.model.machine import Host
 
 
-def gather_environment(python: str | None, host: Host, request: Request, timeout: float | None) -> Facts:
+def current_folder() -> str:
     try:
-        os.getcwd()
+        return os.getcwd()
     except OSError:
         raise DoctorError("the current folder is gone: cd to one that exists") from None
-    interpreter = gather_interpreter(choose_interpreter(python), host, timeout)
+
+
+def gather_environment(
+    python: str | Choice | None, host: Host, request: Request, timeout: float | None
+) -> Facts:
+    current_folder()
+    choice = python if isinstance(python, Choice) else choose_interpreter(python)
+    interpreter = gather_interpreter(choice, host, timeout)
     packages = gather_packages(interpreter)
     manager = gather_manager(interpreter, packages)
-    return Facts(request, host, interpreter, manager, gather_shell(interpreter, host), packages)
+    shell = gather_shell(interpreter, host)
+    origin = Origin(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), __version__, load_compat().measured)
+    return Facts(request, host, interpreter, manager, shell, packages, origin=origin)

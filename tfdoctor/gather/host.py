@@ -14,7 +14,14 @@ from tfdoctor.process.supervise import supervise
 
 PLATFORMS = {"macos-arm64": "arm64", "macos-x86_64": "x86_64"}
 _MACHINES = {"aarch64": "arm64", "amd64": "x86_64"}
-_SYSCTL_KEYS = ("hw.optional.arm64", "machdep.cpu.brand_string", "kern.hv_vmm_present")
+_SYSCTL_KEYS = (
+    "hw.optional.arm64",
+    "machdep.cpu.brand_string",
+    "kern.hv_vmm_present",
+    "kern.osversion",
+    "hw.model",
+    "hw.memsize",
+)
 
 Ask = Callable[[Sequence[str]], "str | None"]
 Read = Callable[[str], "str | None"]
@@ -78,6 +85,9 @@ def mac_host(ask: Ask, own_machine: str) -> Host:
         metal_gpu=True if machine == "arm64" else _has_other_than_intel_gpu(ask),
         emulated=machine != own_machine,
         virtual_machine=sysctl.get("kern.hv_vmm_present") == "1",
+        macos_build=sysctl.get("kern.osversion"),
+        model=sysctl.get("hw.model"),
+        memory=int(sysctl["hw.memsize"]) if sysctl.get("hw.memsize", "").isdecimal() else None,
     )
 
 
@@ -93,6 +103,7 @@ def linux_host(read: Read, own_machine: str) -> Host:
     # Rosetta names a vendor of its own. QEMU shows the real ARM cores, where Apple is maker 0x61.
     apple = bool(re.search(r"VirtualApple|^CPU implementer\s*: 0x61$", cpu, re.M))
     model = re.search(r"^model name\s*: (.*)$", cpu, re.M)
+    kilobytes = re.search(r"^MemTotal:\s*(\d+) kB", read("/proc/meminfo") or "", re.M)
     markers = ("/.dockerenv", "/run/.containerenv", "/run/systemd/container")
     return Host(
         "Linux",
@@ -103,4 +114,5 @@ def linux_host(read: Read, own_machine: str) -> Host:
         virtual_machine=bool(re.search(r"\bhypervisor\b", cpu)),
         container=any(read(marker) is not None for marker in markers)
         or bool(re.search("docker|kubepods|containerd|lxc", read("/proc/1/cgroup") or "")),
+        memory=int(kilobytes[1]) * 1024 if kilobytes else None,
     )

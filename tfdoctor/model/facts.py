@@ -25,6 +25,19 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """When and by what the facts were gathered. It stays the same when they are judged again."""
+
+    time: str | None = None  # "2026-03-01T09:30:00Z"
+    tfdoctor: str | None = None
+    table_date: str | None = None
+    redacted: bool = False
+    checked_too: bool = False  # the probes came after a whole check, and the report is on both
+    note: str = ""  # what a reader must know, such as that this is a sample
+    lacks: tuple[str, ...] = ()  # the fields that an older report did not hold, as "Host.chip"
+
+
+@dataclass(frozen=True)
 class Facts:
     request: Request
     host: Host
@@ -35,3 +48,4 @@ class Facts:
     runs: tuple[Run, ...] = ()
     probing: Probing | None = None
     version: int = FACTS_VERSION
+    origin: Origin = field(default_factory=Origin, compare=False)

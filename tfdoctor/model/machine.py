@@ -18,6 +18,9 @@ class Host:
     virtual_machine: bool = False
     container: bool = False
     assumed: bool = False  # given by --platform, not seen
+    macos_build: str | None = None  # "24C101"
+    model: str | None = None  # "Mac14,6", which is no serial number
+    memory: int | None = None  # bytes
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ def report_json(report: Report) -> str:
             "schema": SCHEMA,
             "tfdoctor": __version__,
             "table_date": report.table_date,
+            "subject": report.subject,
+            "versions": report.versions,
             "status": report.status,
             "findings": report.findings,
             "ignored": report.ignored,

@@ -1,0 +1,1 @@
+"""Reads saved reports, which are other people's text."""
