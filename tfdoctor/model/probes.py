@@ -13,6 +13,16 @@ GPU_GAVE_UP = "SubmissionsIgnored"
 
 
 @dataclass(frozen=True)
+class ProbedModel:
+    """The user's own model, as it was named. None of its weights or data is ever among the facts."""
+
+    source: str  # a file, or "package.module:function"
+    inputs: str | None = None  # an .npz file
+    trusted: bool = False
+    memory_cap: int = 0  # bytes
+
+
+@dataclass(frozen=True)
 class Probing:
     """The probes that were asked for, and the state of the machine that they ran on."""
 
@@ -21,6 +31,7 @@ class Probing:
     memory: int | None = None  # the machine's, in bytes
     on_battery: bool = False
     low_power: bool = False
+    model: ProbedModel | None = None  # set by `probe --model`, which runs none of the built-in probes
 
 
 @dataclass(frozen=True)
