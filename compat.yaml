@@ -1,4 +1,4 @@
-# Which TensorFlow goes with which tensorflow-metal. `tfdoctor compat` prints it.
+# Which TensorFlow and which JAX go with which plugin for Apple GPUs. `tfdoctor compat` prints it.
 # The upper part is written, from sources. The lower part is measured from the wheels.
 # After editing, run scripts/regenerate_compat.py to bring docs/compatibility.md up to date.
 format: 1
@@ -261,6 +261,89 @@ plugin_faults:
       - https://github.com/tensorflow/tensorflow/issues/62137
       - https://github.com/keras-team/keras/issues/19009
       - https://github.com/keras-team/keras/issues/21668
+
+# The plugins that give JAX an Apple GPU. is_default: JAX uses it without JAX_PLATFORMS.
+jax_plugins:
+  - name: jax-metal
+    backend: METAL
+    is_default: true
+    note: Apple's own. Closed source, and last released in October 2024.
+    sources:
+      - README of the jax-metal 0.1.1 wheel
+  - name: jax-mps
+    backend: mps
+    is_default: true
+    note: A community successor. Each release serves one series of JAX.
+    sources:
+      - README of the jax-mps 0.11.1 wheel
+  - name: metaljax
+    backend: metal
+    is_default: false
+    note: A community successor. JAX stays on the CPU until JAX_PLATFORMS names it.
+    sources:
+      - README of the metaljax 0.11.9 wheel
+  - name: applejax
+    backend: mps
+    is_default: true
+    note: A community successor that installs the same files as jax-mps, so the two exclude each other.
+    sources:
+      - README of the applejax 0.9.7 wheel
+
+# What jax-metal truly needs. Its wheel tags allow an older macOS, and most of its wheels any newer JAX.
+# with_variable: the newest jaxlib once ENABLE_PJRT_COMPATIBILITY=1 is set.
+jax_metal:
+  - plugin: "<=0.0.3"
+    macos: "13.4.1"
+    newest_jaxlib: "0.4.11"
+    sources:
+      - README of the jax-metal 0.1.1 wheel
+  - plugin: "==0.0.4"
+    macos: "14.0"
+    newest_jaxlib: "0.4.11"
+    sources:
+      - README of the jax-metal 0.1.1 wheel
+  - plugin: "==0.0.5"
+    macos: "14.2"
+    newest_jaxlib: "0.4.21"
+    sources:
+      - README of the jax-metal 0.1.1 wheel
+  - plugin: "==0.0.6"
+    macos: "14.4"
+    newest_jaxlib: "0.4.23"
+    sources:
+      - README of the jax-metal 0.1.1 wheel
+  - plugin: ">=0.0.7,<=0.1.0"
+    macos: "14.4"
+    newest_jaxlib: "0.4.26"
+    with_variable: "0.4.31"
+    sources:
+      - README of the jax-metal 0.1.1 wheel
+      - https://github.com/jax-ml/jax/issues/21383
+      - https://github.com/jax-ml/jax/issues/23820
+  - plugin: "==0.1.1"
+    macos: "14.4"
+    newest_jaxlib: "0.5.0"
+    sources:
+      - README of the jax-metal 0.1.1 wheel
+      - https://github.com/jax-ml/jax/issues/27062
+
+# What a jaxlib truly needs, where its wheel declares too little.
+jax_bounds:
+  - jaxlib: "<0.4.26"
+    package: numpy
+    works: "<2"
+    why: it was compiled against NumPy 1, and fails at import under NumPy 2
+    basis: run on Linux
+
+# Faults of jaxlib itself, by the id of the check that reports each.
+jax_faults:
+  - id: jax-windows-int32
+    jaxlib: ">=0.3.3,<0.3.15"
+    fixed_in: "0.3.15"
+    note: On Windows it hands its compiler 32-bit integers where 64-bit ones are expected. 0.3.5 and 0.3.7 are
+      reported to fail and 0.3.2 to work; the rest of the range is inferred.
+    sources:
+      - https://github.com/jax-ml/jax/issues/10474
 
 # ==== Measured: scripts/regenerate_compat.py rewrites everything below this line ====
 
@@ -1364,3 +1447,558 @@ uuids:
     "0.7.1": [9851A3B1-D2D2-3E8C-B92D-7E7869D67D61]
     "0.8.0": [BE7B67DD-8CC1-3DB7-9171-9B891DD2EB5A, E8705187-42A8-3F82-AD9D-20F15BB6A7D0]
     "1.0.0": [C62E0AB4-567E-3E14-8F96-9F07A746C4DC]
+
+# JAX and its plugins, in the form of `builds`, less pre-releases and yanked releases.
+# What jax requires of jaxlib includes what it checks at import.
+jax_builds:
+  applejax arm64:
+    0.9.7:
+      pythons: "3.13"
+      macos: "14.0"
+      requires:
+        jax: ">=0.9.0,<0.10"
+        jaxlib: ">=0.9.0,<0.10"
+  jax any:
+    0.4.16:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.14,<=0.4.16"
+        numpy: ">=1.22"
+        ml-dtypes: ">=0.2.0"
+    0.4.17:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.14,<=0.4.17"
+        numpy: ">=1.22"
+        ml-dtypes: ">=0.2.0"
+    0.4.18:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.14,<=0.4.18"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.19:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.14,<=0.4.19"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.20:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.14,<=0.4.20"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.21:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.19,<=0.4.21"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.22:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.19,<=0.4.22"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.23:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.19,<=0.4.23"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.24:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.19,<=0.4.24"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.25:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.20,<=0.4.25"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.26:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.20,<=0.4.26"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.27:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.23,<=0.4.27"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.28:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.27,<=0.4.28"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.29:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.27,<=0.4.29"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.4.0"
+    0.4.30:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.27,>=0.4.27,<=0.4.30,<=0.4.30"
+        numpy: {"3.9": ">=1.22", "3.11": ">=1.22,>=1.23.2", "3.12": ">=1.22,>=1.23.2,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.31:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.30,>=0.4.30,<=0.4.31,<=0.4.31"
+        numpy: {"3.10": ">=1.24", "3.12": ">=1.24,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.33:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.33,>=0.4.33,<=0.4.33,<=0.4.33"
+        numpy: {"3.10": ">=1.24", "3.12": ">=1.24,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.34:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.34,>=0.4.34,<=0.4.34,<=0.4.34"
+        numpy: {"3.10": ">=1.24", "3.12": ">=1.24,>=1.26.0"}
+        ml-dtypes: ">=0.2.0"
+    0.4.35:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.34,>=0.4.34,<=0.4.35,<=0.4.35"
+        numpy: {"3.10": ">=1.24", "3.12": ">=1.24,>=1.26.0"}
+        ml-dtypes: ">=0.4.0"
+    0.4.36:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.36,>=0.4.36,<=0.4.36,<=0.4.36"
+        numpy: {"3.10": ">=1.24", "3.12": ">=1.24,>=1.26.0"}
+        ml-dtypes: ">=0.4.0"
+    0.4.37:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.36,>=0.4.36,<=0.4.37,<=0.4.37"
+        numpy: {"3.10": ">=1.24", "3.12": ">=1.24,>=1.26.0"}
+        ml-dtypes: ">=0.4.0"
+    0.4.38:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.4.38,>=0.4.38,<=0.4.38,<=0.4.38"
+        numpy: {"3.10": ">=1.24", "3.12": ">=1.24,>=1.26.0"}
+        ml-dtypes: ">=0.4.0"
+    0.5.0:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.5.0,>=0.5.0,<=0.5.0,<=0.5.0"
+        numpy: {"3.10": ">=1.25", "3.12": ">=1.25,>=1.26.0"}
+        ml-dtypes: ">=0.4.0"
+    0.5.1:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.5.1,>=0.5.1,<=0.5.1,<=0.5.1"
+        numpy: {"3.10": ">=1.25", "3.12": ">=1.25,>=1.26.0"}
+        ml-dtypes: ">=0.4.0"
+    0.5.2:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.5.1,>=0.5.1,<=0.5.2,<=0.5.2"
+        numpy: {"3.10": ">=1.25", "3.12": ">=1.25,>=1.26.0"}
+        ml-dtypes: ">=0.4.0"
+    0.5.3:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.5.3,>=0.5.3,<=0.5.3,<=0.5.3"
+        numpy: {"3.10": ">=1.25", "3.12": ">=1.25,>=1.26.0"}
+        ml-dtypes: ">=0.4.0"
+    0.6.0:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.6.0,>=0.6.0,<=0.6.0,<=0.6.0"
+        numpy: {"3.10": ">=1.25", "3.12": ">=1.25,>=1.26.0"}
+        ml-dtypes: ">=0.5.0"
+    0.6.1:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.6.1,>=0.6.1,<=0.6.1,<=0.6.1"
+        numpy: {"3.10": ">=1.25", "3.12": ">=1.25,>=1.26.0"}
+        ml-dtypes: ">=0.5.0"
+    0.6.2:
+      pythons: "3.10 3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.6.2,>=0.6.2,<=0.6.2,<=0.6.2"
+        numpy: ">=1.26"
+        ml-dtypes: ">=0.5.0"
+    0.7.0:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.7.0,>=0.7.0,<=0.7.0,<=0.7.0"
+        numpy: ">=1.26"
+        ml-dtypes: ">=0.5.0"
+    0.7.1:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.7.1,>=0.7.1,<=0.7.1,<=0.7.1"
+        numpy: ">=1.26"
+        ml-dtypes: ">=0.5.0"
+    0.7.2:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.7.2,>=0.7.2,<=0.7.2,<=0.7.2"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.8.0:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.8.0,>=0.8.0,<=0.8.0,<=0.8.0"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.8.1:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.8.1,>=0.8.1,<=0.8.1,<=0.8.1"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.8.2:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.8.2,>=0.8.2,<=0.8.2,<=0.8.2"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.8.3:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.8.2,>=0.8.2,<=0.8.3,<=0.8.3"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.9.0:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.9.0,>=0.9.0,<=0.9.0,<=0.9.0"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.9.0.1:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.9.0.1,>=0.9.0.1,<=0.9.0.1,<=0.9.0.1"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.9.1:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.9.1,>=0.9.1,<=0.9.1,<=0.9.1"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.9.2:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.9.2,>=0.9.2,<=0.9.2,<=0.9.2"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.10.0:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.10.0,>=0.10.0,<=0.10.0,<=0.10.0"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.10.1:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.10.1,>=0.10.1,<=0.10.1,<=0.10.1"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.10.2:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.10.1,>=0.10.1,<=0.10.2,<=0.10.2"
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.11.0:
+      pythons: "3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.11.0,>=0.11.0,<=0.11.0,<=0.11.0"
+        numpy: ">=2.1"
+        ml-dtypes: ">=0.5.0"
+    0.11.1:
+      pythons: "3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.11.1,>=0.11.1,<=0.11.1,<=0.11.1"
+        numpy: ">=2.1"
+        ml-dtypes: ">=0.5.0"
+    0.11.2:
+      pythons: "3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.11.2,>=0.11.2,<=0.11.2,<=0.11.2"
+        numpy: ">=2.1"
+        ml-dtypes: ">=0.5.0"
+    0.12.0:
+      pythons: "3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.11.2,>=0.11.2,<=0.12.0,<=0.12.0"
+        numpy: ">=2.2"
+        ml-dtypes: ">=0.5.0"
+    0.12.0.1:
+      pythons: "3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.11.2,>=0.11.2,<=0.12.0.1,<=0.12.0.1"
+        numpy: ">=2.2"
+        ml-dtypes: ">=0.5.0"
+    0.12.1:
+      pythons: "3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.12.1,>=0.12.1,<=0.12.1,<=0.12.1"
+        numpy: ">=2.2"
+        ml-dtypes: ">=0.5.0"
+  jax-metal arm64:
+    0.0.2:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "11.0"
+      requires:
+        jax: ">=0.4.11"
+    0.0.3:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "11.0"
+      requires:
+        jax: "==0.4.11"
+    0.0.4:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "11.0"
+      requires:
+        jax: "==0.4.11"
+        jaxlib: "==0.4.11"
+    0.0.5:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "11.0"
+      requires:
+        jax: "==0.4.20"
+        jaxlib: "==0.4.20"
+    0.0.6:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "13.0"
+      requires:
+        jax: ">=0.4.22"
+        jaxlib: ">=0.4.22,<0.4.24"
+    0.0.7:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "13.0"
+      requires:
+        jax: ">=0.4.26"
+        jaxlib: ">=0.4.26"
+    0.1.0:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "11.0"
+      requires:
+        jax: ">=0.4.26"
+        jaxlib: ">=0.4.26"
+    0.1.1:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "13.0"
+      requires:
+        jax: ">=0.4.34"
+        jaxlib: ">=0.4.34"
+  jax-metal x86_64:
+    0.0.2:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "10.14"
+      requires:
+        jax: ">=0.4.11"
+    0.0.3:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "10.14"
+      requires:
+        jax: "==0.4.11"
+    0.0.4:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "10.14"
+      requires:
+        jax: "==0.4.11"
+        jaxlib: "==0.4.11"
+    0.0.5:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "10.14"
+      requires:
+        jax: "==0.4.20"
+        jaxlib: "==0.4.20"
+    0.0.6:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "10.14"
+      requires:
+        jax: ">=0.4.22"
+        jaxlib: ">=0.4.22,<0.4.24"
+    0.0.7 0.1.0:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "10.14"
+      requires:
+        jax: ">=0.4.26"
+        jaxlib: ">=0.4.26"
+    0.1.1:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
+      macos: "10.14"
+      requires:
+        jax: ">=0.4.34"
+        jaxlib: ">=0.4.34"
+  jax-mps arm64:
+    0.9.0 0.9.1 0.9.2 0.9.3 0.9.4 0.9.5 0.9.6 0.9.7 0.9.9 0.9.10 0.9.11 0.9.12 0.9.13:
+      pythons: "3.13"
+      macos: "14.0"
+      requires:
+        jax: ">=0.9.0,<0.10"
+        jaxlib: ">=0.9.0,<0.10"
+    0.10.0 0.10.1:
+      pythons: "3.13"
+      macos: "14.0"
+      requires:
+        jax: ">=0.10.0,<0.11"
+        jaxlib: ">=0.10.0,<0.11"
+    0.10.2:
+      pythons: "3.13"
+      macos: "26.0"
+      requires:
+        jax: ">=0.10.0,<0.11"
+        jaxlib: ">=0.10.0,<0.11"
+    0.10.3 0.10.4 0.10.5 0.10.6 0.10.7 0.10.8:
+      pythons: "3.13"
+      macos: "13.0"
+      requires:
+        jax: ">=0.10.0,<0.11"
+        jaxlib: ">=0.10.0,<0.11"
+    0.10.9 0.10.10 0.10.11:
+      pythons: "3.11 3.12 3.13 3.14 3.15"
+      macos: "14.0"
+      requires:
+        jax: ">=0.10.0,<0.11"
+        jaxlib: ">=0.10.0,<0.11"
+    0.11.0 0.11.1:
+      pythons: "3.12 3.13 3.14 3.15"
+      macos: "14.0"
+      requires:
+        jax: ">=0.11.0,<0.12"
+        jaxlib: ">=0.11.0,<0.12"
+  jaxlib arm64:
+    0.4.13:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.21"
+        ml-dtypes: ">=0.1.0"
+    0.4.18 0.4.19 0.4.20 0.4.21 0.4.22 0.4.23 0.4.24 0.4.25 0.4.26 0.4.27 0.4.28:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.22"
+        ml-dtypes: ">=0.2.0"
+    0.4.29:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.22"
+        ml-dtypes: ">=0.4.0"
+    0.4.30:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.22"
+        ml-dtypes: ">=0.2.0"
+    0.4.31 0.4.33:
+      pythons: "3.10 3.11 3.12"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.24"
+        ml-dtypes: ">=0.2.0"
+    0.4.34 0.4.35 0.4.36 0.4.38:
+      pythons: "3.10 3.11 3.12 3.13"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.24"
+        ml-dtypes: ">=0.2.0"
+    0.5.0 0.5.1 0.5.3 0.6.0 0.6.1:
+      pythons: "3.10 3.11 3.12 3.13"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.25"
+        ml-dtypes: ">=0.2.0"
+    0.6.2:
+      pythons: "3.10 3.11 3.12 3.13"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.26"
+        ml-dtypes: ">=0.5.0"
+    0.7.0:
+      pythons: "3.11 3.12 3.13"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.26"
+        ml-dtypes: ">=0.5.0"
+    0.7.1:
+      pythons: "3.11 3.12 3.13 3.14"
+      macos: "11.0"
+      requires:
+        numpy: ">=1.26"
+        ml-dtypes: ">=0.5.0"
+    0.7.2 0.8.0 0.8.1 0.8.2 0.8.3 0.9.0 0.9.0.1 0.9.1 0.9.2 0.10.0 0.10.1 0.10.2:
+      pythons: "3.11 3.12 3.13 3.14"
+      macos: "11.0"
+      requires:
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.11.0:
+      pythons: "3.12 3.13 3.14"
+      macos: "11.0"
+      requires:
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+    0.11.1 0.11.2 0.12.0 0.12.0.1 0.12.1:
+      pythons: "3.12 3.13 3.14 3.15"
+      macos: "11.0"
+      requires:
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.5.0"
+  jaxlib x86_64:
+    0.4.13:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        numpy: ">=1.21"
+        ml-dtypes: ">=0.1.0"
+    0.4.18 0.4.19 0.4.20 0.4.21 0.4.22 0.4.23 0.4.24 0.4.25 0.4.26 0.4.27 0.4.28:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "10.14"
+      requires:
+        numpy: ">=1.22"
+        ml-dtypes: ">=0.2.0"
+    0.4.29:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "10.14"
+      requires:
+        numpy: ">=1.22"
+        ml-dtypes: ">=0.4.0"
+    0.4.30:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "10.14"
+      requires:
+        numpy: ">=1.22"
+        ml-dtypes: ">=0.2.0"
+    0.4.31 0.4.33:
+      pythons: "3.10 3.11 3.12"
+      macos: "10.14"
+      requires:
+        numpy: ">=1.24"
+        ml-dtypes: ">=0.2.0"
+    0.4.34 0.4.35 0.4.36 0.4.38:
+      pythons: "3.10 3.11 3.12 3.13"
+      macos: "10.14"
+      requires:
+        numpy: ">=1.24"
+        ml-dtypes: ">=0.2.0"
+  metaljax arm64:
+    0.1.0 0.1.1 0.2.0 0.2.1 0.2.2 0.3.0 0.3.1 0.3.2 0.4.0 0.4.1 0.4.2 0.4.3 0.4.4 0.11.0 0.11.1 0.11.2 0.11.3 0.11.5 0.11.6 0.11.7 0.11.8 0.11.9:
+      pythons: "3.12 3.13 3.14 3.15"
+      macos: "14.0"
+      requires:
+        jax: ">=0.11,<0.12"
+        numpy: ""
+        ml-dtypes: ""

@@ -21,7 +21,7 @@ from tfdoctor.model.binaries import Link
 _Item = TypeVar("_Item")
 
 DIVIDER = "# ==== Measured: scripts/regenerate_compat.py rewrites everything below this line ====\n"
-_DATE = re.compile(r"^measured: .*$", re.MULTILINE)
+_DATE = re.compile(r"\A\nmeasured: .*\n")
 _UUID_LINE_WIDTH = 128  # three to a line
 
 _BUILDS_NOTE = """\
@@ -35,21 +35,34 @@ _LINKS_NOTE = """\
 _UUIDS_NOTE = (
     "# The LC_UUIDs that dyld prints in its errors: of the main libraries, in the wheels for every Python."
 )
+_JAX_NOTE = """\
+# JAX and its plugins, in the form of `builds`, less pre-releases and yanked releases.
+# What jax requires of jaxlib includes what it checks at import."""
 
 
-def updated(document: str, releases: Sequence[Release], pairs: Sequence[Pair], today: date) -> str:
-    """`document` with a new measured part. Its date moves only if something else does."""
-    written, divider, old = document.partition(DIVIDER)
-    if not divider:
-        raise MeasureError(f"compat.yaml lacks the line that ends its written part: {DIVIDER.strip()}")
+def tensorflow_part(releases: Sequence[Release], pairs: Sequence[Pair]) -> str:
     lines = [
-        *("", f'measured: "{today.isoformat()}"'),
         *("", _BUILDS_NOTE, "builds:", *_grouped(releases, lambda release: release, _builds)),
         *("", _LINKS_NOTE, "links:", *_grouped(pairs, lambda pair: pair.tensorflow, _links)),
         *("", _UUIDS_NOTE, "uuids:", *_grouped(releases, lambda release: release, _uuids)),
     ]
-    new = "\n".join(lines) + "\n"
-    return document if _DATE.sub("", new) == _DATE.sub("", old) else written + divider + new
+    return "\n".join(lines) + "\n"
+
+
+def jax_part(releases: Sequence[Release]) -> str:
+    lines = ["", _JAX_NOTE, "jax_builds:", *_grouped(releases, lambda release: release, _builds)]
+    return "\n".join(lines) + "\n"
+
+
+def updated(document: str, tensorflow: str | None, jax: str | None, today: date) -> str:
+    """`document` with those measured parts replaced. Its date moves only if something else does."""
+    written, divider, measured = document.partition(DIVIDER)
+    if not divider:
+        raise MeasureError(f"compat.yaml lacks the line that ends its written part: {DIVIDER.strip()}")
+    old = _DATE.sub("", measured)
+    old_tensorflow, heading, old_jax = old.partition("\n" + _JAX_NOTE.splitlines()[0])
+    new = (tensorflow or old_tensorflow) + (jax or heading + old_jax)
+    return document if new == old else f'{written}{divider}\nmeasured: "{today.isoformat()}"\n{new}'
 
 
 def write_csv(path: Path, pairs: Iterable[Pair], machine: str) -> None:
@@ -102,7 +115,8 @@ def _builds(releases: list[Release]) -> Iterator[str]:
 
 def _build(release: Release) -> Iterator[str]:
     yield f'pythons: "{" ".join(dict.fromkeys(str(wheel.python) for wheel in release.wheels))}"'
-    yield f'macos: "{min(wheel.macos for wheel in release.wheels)}"'
+    if release.machine != "any":
+        yield f'macos: "{min(wheel.macos for wheel in release.wheels)}"'
     if release.name == PLUGIN and release.binary_macos:
         yield f'binary_macos: "{release.binary_macos}"'
     if not release.has_code:

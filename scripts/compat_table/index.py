@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from packaging.utils import parse_wheel_filename
@@ -28,29 +29,50 @@ class Wheel:
     macos: Version
     filename: str
     url: str
+    is_yanked: bool = False
 
 
 class Index:
     def __init__(self) -> None:
         self._client = PyPISimple(os.environ.get("PIP_INDEX_URL") or PYPI_SIMPLE_ENDPOINT)
 
-    def mac_wheels(self, name: str) -> list[Wheel]:
+    def mac_wheels(self, name: str, any_python: Sequence[Version] = ()) -> list[Wheel]:
+        """A wheel that is tagged for any Python 3 counts for each of `any_python`."""
         wheels = []
         for file in self._client.get_project_page(name, timeout=_TIMEOUT_SECONDS).packages:
             if file.package_type != "wheel" or "macosx" not in file.filename:
                 continue
             _, version, _, tags = parse_wheel_filename(file.filename)
             for tag in tags:
-                if not (tag.interpreter.startswith("cp3") and tag.platform.startswith("macosx_")):
+                if not (tag.interpreter.startswith(("cp3", "py3")) and tag.platform.startswith("macosx_")):
                     continue
                 _, major, minor, cpu = tag.platform.split("_", 3)
-                python, macos = Version(f"3.{tag.interpreter[3:]}"), Version(f"{major}.{minor}")
+                pythons = [Version(f"3.{tag.interpreter[3:]}")] if tag.interpreter[3:] else any_python
+                macos = Version(f"{major}.{minor}")
                 wheels += [
-                    Wheel(name, version, machine, python, macos, file.filename, file.url)
+                    Wheel(name, version, machine, python, macos, file.filename, file.url, file.is_yanked)
+                    for python in pythons
                     for machine in _MACHINES
                     if cpu in (machine, "universal2")
                 ]
         return wheels
+
+    def pure_wheels(self, name: str) -> list[Wheel]:
+        files = self._client.get_project_page(name, timeout=_TIMEOUT_SECONDS).packages
+        return [
+            Wheel(
+                name,
+                parse_wheel_filename(file.filename)[1],
+                "any",
+                Version("3"),
+                Version("0"),
+                file.filename,
+                file.url,
+                file.is_yanked,
+            )
+            for file in files
+            if file.filename.endswith("py3-none-any.whl")
+        ]
 
     def open(self, wheel: Wheel) -> zipfile.ZipFile:
         return zipfile.ZipFile(_RemoteFile(self._client, wheel.url))

@@ -21,7 +21,7 @@ from tfdoctor.model.binaries import Link
 
 _FIRST_TENSORFLOW = (2, 5)  # the first that takes plugins
 _RECORDED_REQUIREMENTS = ("numpy", "protobuf", "keras", "ml-dtypes", *TENSORFLOWS)
-_DOWNLOADS_AT_ONCE = 4
+DOWNLOADS_AT_ONCE = 4
 
 
 class MeasureError(Exception):
@@ -64,7 +64,7 @@ def measure(index: Index, store: Store, progress: Callable[[str], None]) -> tupl
         ]
 
     wheels = [wheel for name in (*TENSORFLOWS, PLUGIN) for wheel in index.mac_wheels(name)]
-    with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as pool:
+    with ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
         releases = list(pool.map(read, _by_release(wheels)))
         plugins = [
             (release, library)

@@ -14,6 +14,7 @@ from tfdoctor.macho.files import Span
 from tfdoctor.macho.image import read_image
 
 PLUGIN_FOLDER = "tensorflow-plugins"
+JAX_VERSION_FILE = "jax/version.py"
 _HEADER_BYTES = 1 << 15  # ten times the load commands of the largest library
 _CHUNK_BYTES = 1 << 20
 
@@ -22,6 +23,10 @@ class Store:
     def __init__(self, index: Index, root: Path) -> None:
         self._index = index
         self._root = root
+
+    def metadata(self, wheel: Wheel) -> Path:
+        """A folder with the wheel's METADATA, and jax's own account of its version."""
+        return self._kept("metadata", wheel, _extract_metadata)
 
     def headers(self, wheel: Wheel) -> Path:
         """A folder with the wheel's METADATA and the first bytes of its main libraries."""
@@ -68,11 +73,18 @@ def _place(site: Path, path: PurePosixPath) -> Path:
     return site / path
 
 
-def _extract_headers(archive: zipfile.ZipFile, site: Path, machine: str) -> None:
+def _extract_metadata(archive: zipfile.ZipFile, site: Path, machine: str) -> None:
     for path, member in _installed_files(archive).items():
         if path.name == "METADATA" and path.parent.suffix == ".dist-info" and len(path.parts) == 2:
             (site / "METADATA").write_bytes(archive.read(member))
-        elif _is_main_library(path):
+    if JAX_VERSION_FILE in archive.namelist():
+        _place(site, PurePosixPath(JAX_VERSION_FILE)).write_bytes(archive.read(JAX_VERSION_FILE))
+
+
+def _extract_headers(archive: zipfile.ZipFile, site: Path, machine: str) -> None:
+    _extract_metadata(archive, site, machine)
+    for path, member in _installed_files(archive).items():
+        if _is_main_library(path):
             with archive.open(member) as source, _place(site, path).open("wb") as target:
                 target.write(source.read(_HEADER_BYTES))
                 target.truncate(archive.getinfo(member).file_size)

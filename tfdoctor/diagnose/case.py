@@ -18,6 +18,7 @@ from tfdoctor.model.packages import Distribution, Plugin
 from tfdoctor.model.runs import Run, RunSpec
 
 MAIN_RUN = RunSpec("live.check")
+JAX_RUN = RunSpec("jax_live.check")
 _SYS_PLATFORMS = {"Darwin": "darwin", "Windows": "win32"}
 _MARKER_MACHINES = {
     ("Linux", "arm64"): "aarch64",
@@ -132,6 +133,43 @@ class Case:
     def would_use_gpu(self) -> bool:
         """Whether the lack of a plugin is worth a word: not by choice, nor where JAX is used instead."""
         return not self.chose_cpu and (self.tensorflow is not None or "jax" not in self.installed)
+
+    @cached_property
+    def holds_jax(self) -> bool:
+        """Whether any part of JAX is installed. Where none is, none of the code for JAX is loaded."""
+        return not self.facts.request.before_install and not self.installed.keys().isdisjoint(
+            stack.JAX_MEMBERS
+        )
+
+    @cached_property
+    def jax_plugins(self) -> list[Distribution]:
+        return [self.installed[name] for name in stack.JAX_PLUGINS if name in self.installed]
+
+    @cached_property
+    def jax_carrier(self) -> Distribution | None:
+        """The package that brought JAX along, such as TensorFlow 2.12, where nothing says that it is used."""
+        if (
+            self.jax_plugins
+            or not self.tensorflow
+            or self.facts.shell.variables.get("KERAS_BACKEND") == "jax"
+        ):
+            return None
+        carriers = (
+            self.installed[name] for name in (*stack.TENSORFLOWS, "tensorflowjs") if name in self.installed
+        )
+        return next((carrier for carrier in carriers if "jax" in self.requirements(carrier)), None)
+
+    @property
+    def uses_jax(self) -> bool:
+        return self.holds_jax and self.jax_carrier is None
+
+    @property
+    def only_jax(self) -> bool:
+        """JAX is here, and nothing says that TensorFlow should be."""
+        is_agreed = "tensorflow" in self.facts.request.policy.versions
+        return self.holds_jax and not (
+            self.tensorflow or self.has_tensorflow_code or self.plugin_packages or is_agreed
+        )
 
     def agreed(self, name: str) -> SpecifierSet:
         """The versions that the team's policy allows; "tensorflow" is whichever holds the code."""

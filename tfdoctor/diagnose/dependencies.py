@@ -84,7 +84,9 @@ def _uses_legacy_keras(case: Case) -> bool:
 
 def unmet_requirements(case: Case) -> list[tuple[Distribution, str, Requirement]]:
     """Who asks, for which name, and what; but for what OWN_CHECKS judge."""
-    members = [d for d in case.installed.values() if stack.is_member(d.name)]
+    members = [
+        d for d in case.installed.values() if stack.is_member(d.name) and d.name not in stack.JAX_MEMBERS
+    ]
     unmet = []
     for member in members:
         is_tensorflow = member.name in stack.TENSORFLOWS

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from tfdoctor.diagnose import dependencies, failures, gpu, install, machine, plugin, team
 from tfdoctor.diagnose.case import MAIN_RUN, Case
-from tfdoctor.diagnose.outcomes import Fault, Ledger, Outcomes, Skip, to_finding
-from tfdoctor.model.report import INTERNAL_ERROR, Finding
+from tfdoctor.diagnose.outcomes import Fault, Ledger, Outcomes, Skip, contained, to_finding
+from tfdoctor.model.report import Finding
 from tfdoctor.model.runs import RunSpec
 
 
@@ -65,14 +63,15 @@ def diagnose(case: Case) -> Ledger:
     ledger = Ledger()
     run = case.run(MAIN_RUN)
     for check in CHECKS:
-        with _contained(check.id, ledger):
+        with contained(check.id, ledger):
             _judge(check, case, ledger)
     if run:
-        with _contained("import-failed", ledger):
+        with contained("import-failed", ledger):
             failures.judge_failures(case, run, ledger)
     else:
         for id in (*failures.RUN_ONLY, *failures.LOGGED):
-            ledger.skip(id, _why_no_run(case, ledger) or "nothing was run")
+            with contained(id, ledger):
+                ledger.skip(id, _why_no_run(case, ledger) or "nothing was run")
     return ledger
 
 
@@ -118,21 +117,3 @@ def _weigh(id: str, fault: Fault, case: Case) -> Finding | None:
     if fault.predicts == "trouble" and finding.severity == "error" and case.completed("keras", "matmul"):
         return replace(finding, severity="warning", detail=f"{finding.detail} A short run here did work.")
     return finding
-
-
-@contextmanager
-def _contained(id: str, ledger: Ledger) -> Iterator[None]:
-    """A bug in one check is reported as tfdoctor's own, and the others still run."""
-    try:
-        yield
-    except Exception as error:
-        import traceback
-
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        evidence = {
-            "check": id,
-            "exception": f"{type(error).__name__}: {error}",
-            "place": f"{os.path.basename(frame.filename)}:{frame.lineno}",
-        }
-        ledger.skip(id, "the check itself crashed")
-        ledger.add(to_finding(INTERNAL_ERROR, Fault("crashed", "observed", evidence)))

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import string
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal, Union
 
 from tfdoctor.knowledge.cards import load_card
-from tfdoctor.model.report import Basis, Finding, Fix, Skipped
+from tfdoctor.model.report import INTERNAL_ERROR, Basis, Finding, Fix, Skipped
+from tfdoctor.model.saved import MissingFact
 
 
 @dataclass(frozen=True)
@@ -83,3 +86,23 @@ class Ledger:
     @property
     def skipped(self) -> list[Skipped]:
         return [entry for entry in self._entries.values() if isinstance(entry, Skipped)]
+
+
+@contextmanager
+def contained(id: str, ledger: Ledger) -> Iterator[None]:
+    """A bug in one check is reported as tfdoctor's own, and the others still run."""
+    try:
+        yield
+    except MissingFact as missing:
+        ledger.skip(id, missing.reason)
+    except Exception as error:
+        import traceback
+
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        evidence = {
+            "check": id,
+            "exception": f"{type(error).__name__}: {error}",
+            "place": f"{os.path.basename(frame.filename)}:{frame.lineno}",
+        }
+        ledger.skip(id, "the check itself crashed")
+        ledger.add(to_finding(INTERNAL_ERROR, Fault("crashed", "observed", evidence)))

@@ -26,6 +26,7 @@ __all__ = [
     "LinkResult",
     "PairReport",
     "PluginFault",
+    "covers",
     "load_compat",
 ]
 
@@ -44,13 +45,13 @@ class Compat:
             raise KnowledgeError(f"compat.yaml: format: expected {_FORMAT}")
         self.measured = self._read(entries.text, "measured")
 
-    def builds(self, name: str, machine: str) -> tuple[Build, ...]:
+    def builds(self, name: str, machine: str, section: str = "builds") -> tuple[Build, ...]:
         """Ascending, with pre-releases."""
 
         def parse(group: Any) -> tuple[Build, ...]:
-            return tuple(sorted(self._builds(name, machine, group), key=lambda build: build.version))
+            return tuple(sorted(self._builds(name, machine, section, group), key=lambda build: build.version))
 
-        return self._read(parse, "builds", f"{name} {machine}")
+        return self._read(parse, section, f"{name} {machine}")
 
     def build(self, name: str, version: Version, machine: str) -> Build | None:
         return next((build for build in self.builds(name, machine) if build.version == version), None)
@@ -75,34 +76,38 @@ class Compat:
         return grid.get(code.version, {}).get(plugin.version)
 
     def all_bounds(self) -> tuple[Bound, ...]:
-        return self._listed(entries.bound, "bounds")
+        return self.listed(entries.bound, "bounds")
 
     def all_reports(self) -> tuple[PairReport, ...]:
-        return self._listed(entries.report, "reports")
+        return self.listed(entries.report, "reports")
 
     def all_plugin_faults(self) -> tuple[PluginFault, ...]:
-        return self._listed(entries.plugin_fault, "plugin_faults")
+        return self.listed(entries.plugin_fault, "plugin_faults")
 
     def bounds(self, tensorflow: Version, package: str, mac: str | None = None) -> tuple[Bound, ...]:
         return tuple(
             each
             for each in self.all_bounds()
-            if each.package == package and each.mac in (None, mac) and _covers(each.tensorflow, tensorflow)
+            if each.package == package and each.mac in (None, mac) and covers(each.tensorflow, tensorflow)
         )
 
     def reports(self, tensorflow: Version, plugin: Version) -> tuple[PairReport, ...]:
         return tuple(
             each
             for each in self.all_reports()
-            if _covers(each.plugin, plugin) and _covers(each.tensorflow, tensorflow)
+            if covers(each.plugin, plugin) and covers(each.tensorflow, tensorflow)
         )
 
     def plugin_faults(self, plugin: Version) -> tuple[PluginFault, ...]:
-        return tuple(each for each in self.all_plugin_faults() if _covers(each.plugin, plugin))
+        return tuple(each for each in self.all_plugin_faults() if covers(each.plugin, plugin))
 
-    def _builds(self, name: str, machine: str, group: Any) -> Iterator[Build]:
+    def _builds(self, name: str, machine: str, section: str, group: Any) -> Iterator[Build]:
         for key, value in entries.mapping(group).items():
-            entry = entries.fields(value, "pythons macos", "binary_macos forwards_to empty requires")
+            entry = entries.fields(
+                value,
+                "pythons" if machine == "any" else "pythons macos",
+                "binary_macos forwards_to empty requires",
+            )
             pythons = tuple(map(str, sorted(entries.versions(entry["pythons"]))))
             binary_macos = entries.version_text(entry["binary_macos"]) if "binary_macos" in entry else None
             forwards_to = entries.text(entry["forwards_to"]) if "forwards_to" in entry else None
@@ -113,12 +118,12 @@ class Compat:
                     version=version,
                     machine=machine,
                     pythons=pythons,
-                    macos=entries.version_text(entry["macos"]),
+                    macos=entries.version_text(entry.get("macos", "0")),
                     binary_macos=binary_macos,
                     contents="forwards" if forwards_to else "empty" if entry.get("empty") else "code",
                     forwards_to=forwards_to,
                     read_requirements=functools.partial(
-                        self._once, ("builds", f"{name} {machine}", key), requires
+                        self._once, (section, f"{name} {machine}", key), requires
                     ),
                     read_uuids=functools.partial(self._uuids, name, version, machine),
                 )
@@ -126,7 +131,7 @@ class Compat:
     def _uuids(self, name: str, version: Version, machine: str) -> tuple[str, ...]:
         return self._read(_uuid_lists, "uuids", f"{name} {machine}").get(version, ())
 
-    def _listed(self, parse: Callable[[Any], _Parsed], section: str) -> tuple[_Parsed, ...]:
+    def listed(self, parse: Callable[[Any], _Parsed], section: str) -> tuple[_Parsed, ...]:
         return self._read(lambda value: tuple(map(parse, entries.sequence(value))), section)
 
     def _read(self, parse: Callable[[Any], _Parsed], section: str, group: str | None = None) -> _Parsed:
@@ -172,7 +177,7 @@ def _block(text: str, key: str, indent: str) -> str | None:
     return text[start : end.start() + 1 if end else len(text)]
 
 
-def _covers(specifier: SpecifierSet, version: Version) -> bool:
+def covers(specifier: SpecifierSet, version: Version) -> bool:
     # By its release alone, so that 2.18.0rc1 falls on the same side of "<2.18" and ">=2.18" as 2.18.0.
     return specifier.contains(entries.version(version.base_version))
 

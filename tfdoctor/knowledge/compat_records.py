@@ -16,7 +16,7 @@ class Build:
 
     name: str
     version: Version
-    machine: str  # "arm64" or "x86_64"
+    machine: str  # "arm64" or "x86_64"; "any" for pure Python
     pythons: tuple[str, ...]  # ascending
     macos: str  # the minimum by the wheel's tag
     binary_macos: str | None  # the minimum by the plugin's own header

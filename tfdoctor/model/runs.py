@@ -15,6 +15,9 @@ STEP_NAMES = {
     "devices": "starting the devices",
     "matmul": "multiplying two matrices",
     "activation": "running a Dense layer in graph mode",
+    "jax-import": "importing JAX",
+    "jax-devices": "starting JAX's backends",
+    "jax-op": "running a first JAX operation",
 }
 
 

@@ -1,4 +1,4 @@
-"""The names of the distributions and modules that make up the TensorFlow stack."""
+"""The names of the distributions and modules that make up the TensorFlow and JAX stacks."""
 
 PLUGIN = "tensorflow-metal"
 
@@ -26,9 +26,14 @@ COMPANIONS = ("tf-keras", "tensorflow-text")
 # Compiled against, or generated for, one TensorFlow: the table holds their true bounds.
 BOUNDED = ("numpy", "protobuf", "keras", "ml-dtypes")
 
-MEMBERS = frozenset((*TENSORFLOWS, *KERASES, *COMPANIONS, *BOUNDED, PLUGIN, "h5py", "grpcio"))
+JAX_METAL = "jax-metal"
+# Apple's own, then its successors.
+JAX_PLUGINS = (JAX_METAL, "jax-mps", "metaljax", "applejax")
+JAX_MEMBERS = ("jax", "jaxlib", *JAX_PLUGINS)
 
-# Modules that `import tensorflow` needs, and the distributions that may provide each.
+MEMBERS = frozenset((*TENSORFLOWS, *KERASES, *COMPANIONS, *BOUNDED, PLUGIN, "h5py", "grpcio", *JAX_MEMBERS))
+
+# Modules that `import tensorflow` or `import jax` needs, and the distributions that may provide each.
 MODULES = {
     "tensorflow": TENSORFLOWS,
     "keras": KERASES,
@@ -37,6 +42,8 @@ MODULES = {
     "ml_dtypes": ("ml-dtypes",),
     "h5py": ("h5py",),
     "absl": ("absl-py",),
+    "jax": ("jax",),
+    "jaxlib": ("jaxlib",),
 }
 
 

@@ -13,8 +13,7 @@ from .session import Session
 
 def import_tensorflow(session: Session) -> Any:
     """The step `import`. Returns the module, or None if it raised."""
-    _prepare_for_crashes()
-    _LocalFileGuard(session).install()
+    prepare_import(session)
 
     def action() -> dict[str, Any]:
         if session.request["plugin_hidden"]:
@@ -26,6 +25,11 @@ def import_tensorflow(session: Session) -> Any:
         return {"version": tensorflow.__version__, "file": tensorflow.__file__}
 
     return sys.modules["tensorflow"] if session.step("import", action) else None
+
+
+def prepare_import(session: Session) -> None:
+    _prepare_for_crashes()
+    _LocalFileGuard(session).install()
 
 
 def _prepare_for_crashes() -> None:
