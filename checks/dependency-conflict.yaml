@@ -5,6 +5,20 @@ about: >-
   that is absent or of another version. Conflicts among unrelated packages are left to `pip check`.
 fix: Install versions that meet these requirements.
 wordings:
+  jax-unmet:
+    title: The packages around JAX disagree
+    detail: "{unmet}."
+  jax-fatal:
+    title: JAX or its plugin lacks what it needs
+    severity: error
+    detail: "{unmet}."
+  jax-log:
+    title: The packages around JAX disagree
+    detail: A package that JAX imports is absent, or of a version that does not fit.
+  project-jax:
+    title: The plugin in this file does not take its JAX
+    severity: error
+    detail: "No release of {first} can be installed beside {second}."
   project:
     title: Two TensorFlows in this file exclude each other
     severity: error

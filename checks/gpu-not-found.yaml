@@ -5,6 +5,49 @@ about: >-
   Where nothing is run, --gpu asks for a plugin that loads.
 fix: Install tensorflow-metal, with a TensorFlow that it fits.
 wordings:
+  jax-no-plugin:
+    title: JAX has no GPU
+    detail: A GPU is required (--gpu), and JAX reaches a Mac's only through a plugin, of which it has none.
+    fix: Install a plugin, with the JAX that it fits. `tfdoctor compat` lists them.
+  jax-not-a-mac:
+    title: JAX has no GPU
+    detail: A GPU is required (--gpu), and JAX has none on this {system} machine.
+    fix: Install JAX's support for your GPU, such as jax[cuda12], or leave out --gpu on machines that have none.
+  jax-beside:
+    title: JAX has no GPU
+    severity: warning
+    detail: A GPU is required (--gpu), and whatever TensorFlow has, JAX can use only the CPU here.
+    fix: If you compute with JAX, give it a plugin too. `tfdoctor compat` lists those for a Mac.
+  jax-not-listed:
+    title: JAX has no GPU
+    detail: "{plugin} is installed, but JAX lists no GPU, so everything runs on the CPU."
+    fix: Remove the plugin and use the CPU.
+  jax-no-start:
+    title: JAX can't start its GPU
+    detail: The backend failed to start, and JAX then refuses to run anything.
+    fix: Start from the exception. Meanwhile, use the CPU.
+  jax-unselected:
+    title: JAX will use only the CPU
+    severity: warning
+    detail: The backend "{backend}" is installed, but JAX uses it only where JAX_PLATFORMS names it.
+    fix: Name it, here and in your shell's start-up file.
+  jax-unselected-required:
+    title: JAX will use only the CPU
+    detail: >-
+      A GPU is required (--gpu). The backend "{backend}" is installed, but JAX uses it only where
+      JAX_PLATFORMS names it.
+    fix: Name it, here and in your shell's start-up file.
+  jax-passed-over:
+    title: JAX is told not to use the GPU
+    detail: A GPU is required (--gpu), and {variable}={value} passes over the backend "{backend}".
+    fix: Name the GPU first.
+  jax-unknown-platform:
+    title: "{variable} names a backend that JAX does not have"
+    detail: It is set to {value}. Names must match exactly, capitals too.
+    fix: Correct it, here and in your shell's start-up file.
+  project-jax:
+    title: A Mac will get no GPU from this file
+    detail: A GPU is required, and nothing here installs a JAX plugin for it.
   project:
     title: A Mac will get no GPU from this file
     detail: A GPU is required, and nothing here installs the tensorflow-metal plugin.

@@ -5,6 +5,15 @@ about: >-
   jaxlib that is newer than itself or much older. Pinning or upgrading only one of them does that.
 fix: Install the same version of both.
 wordings:
+  newer:
+    detail: jaxlib {jaxlib} is newer than jax {jax}, so `import jax` fails.
+  older:
+    detail: jax {jax} needs jaxlib {oldest_jaxlib} or later, and this one is {jaxlib}, so `import jax` fails.
+  absent:
+    title: jaxlib is not installed
+    detail: jax {jax} can't be imported without it.
+  project:
+    detail: "A Mac gets jax {jax} and jaxlib {jaxlib}, which is {how} than that jax accepts."
   log:
     detail: They are two halves of one release, and one was changed without the other.
   log-absent:

@@ -3,8 +3,37 @@ severity: error
 about: >-
   Apple's last jax-metal, 0.1.1, is from October 2024, and sets no upper bound on JAX. The newest JAX that is
   reported to work with it is 0.5.0. With a later one the GPU is still listed, and the first operation fails.
-fix: Install jax and jaxlib 0.5.0, or remove jax-metal and use the CPU.
+  Its successors, such as jax-mps, each serve one series of JAX.
+fix: Install the JAX that `tfdoctor compat` names for your Python, or remove jax-metal and use the CPU.
 wordings:
+  expected:
+    detail: >-
+      {plugin} works with JAX up to {newest}, and this environment has {installed}. The GPU may still be
+      listed, but the first operation fails.
+  pjrt-api:
+    detail: >-
+      {plugin} was built for jaxlib {newest}, and this environment has {installed}. JAX refuses to start it
+      ("Mismatched PJRT plugin PJRT API version") unless ENABLE_PJRT_COMPATIBILITY=1 is set.
+    fix: Set ENABLE_PJRT_COMPATIBILITY=1, or install a jax-metal that was built for a newer jaxlib.
+  passed-over:
+    severity: warning
+    detail: >-
+      {plugin} works with JAX up to {newest}, and this environment has {installed}. It does no harm only
+      while a variable keeps JAX on another backend.
+  successor:
+    title: JAX is too new for {plugin}
+    detail: It needs {needs}, and this environment has {installed}.
+    fix: Install the JAX that the plugin asks for, or remove the plugin and use the CPU.
+  project:
+    detail: >-
+      {plugin} works up to jaxlib {newest}, and a Mac gets {found}. The GPU will be listed, and the first
+      operation on it will fail.
+  project-variable:
+    severity: warning
+    detail: "{plugin} works up to jaxlib {newest}. With {found}, it starts only where {variable}=1 is set."
+  project-successor:
+    title: JAX is too new for {plugin}
+    detail: "It takes {package}{needs}, and the files ask for {found}."
   log:
     detail: jax-metal has not been updated since 2024, and can't run what this JAX hands it.
 patterns:

@@ -6,6 +6,26 @@ about: >-
   in `tfdoctor compat`. Being above a declared cap, with no known break, is a warning.
 fix: Install a NumPy in the range that this TensorFlow works with.
 wordings:
+  jax-break:
+    title: NumPy does not fit this JAX
+    detail: "{asker} does not work with NumPy {installed}: {why}. It needs numpy{needs}."
+    fix: Install a NumPy that this JAX works with.
+  jax-below-floor:
+    title: NumPy does not fit this JAX
+    detail: NumPy {installed} is too old. {asker} needs numpy{needs}.
+    fix: Install a NumPy that this JAX works with.
+  jax-log:
+    title: NumPy does not fit this JAX
+    detail: A native module was compiled against another NumPy than the one that is installed.
+    fix: Install a NumPy that this JAX works with.
+  project-jax:
+    title: NumPy does not fit this jaxlib
+    detail: "jaxlib {jaxlib} does not work with {asked}: {why}. It needs numpy{needs}."
+  project-jax-open:
+    title: NumPy does not fit this jaxlib
+    detail: >-
+      Nothing here holds NumPy back, so an installer picks one that is too new for jaxlib {jaxlib}: {why}.
+      It needs numpy{needs}.
   project-break:
     detail: "TensorFlow {tensorflow} does not work with {asked}: {why}. It needs numpy{needs}."
   project-open:
