@@ -51,6 +51,10 @@ wordings:
   project:
     title: A Mac will get no GPU from this file
     detail: A GPU is required, and nothing here installs the tensorflow-metal plugin.
+  nothing-to-probe:
+    title: No probe could use the GPU
+    detail: A GPU is required (--gpu), and the probes that were asked for need {stack_name}, which is not installed.
+    fix: Name other probes, or another environment with --python.
   not-listed:
     detail: "{plugin} is installed, but TensorFlow lists no GPU, so everything runs on the CPU."
     fix: Run outside any virtual machine or sandbox, or remove the plugin and use the CPU.

@@ -5,6 +5,12 @@ about: >-
   finding holds the exception, the end of the output, and whether hiding the plugin helps.
 fix: Start from the exception. A new environment rules out a damaged one.
 wordings:
+  jax-import:
+    title: JAX fails at import
+    detail: It raised an exception that tfdoctor does not recognise.
+  jax-later-step:
+    title: JAX imports, but fails at once
+    detail: While {doing}, it raised an exception that tfdoctor does not recognise.
   import:
     detail: It raised an exception that tfdoctor does not recognise.
   later-step:

@@ -5,6 +5,12 @@ about: >-
   finding holds the step, the signal, the end of the output, and whether hiding the plugin helps.
 fix: Try without the plugin, or in a new environment.
 wordings:
+  live-jax:
+    title: JAX crashes Python
+    detail: Python ended ({ending}) while {doing}.
+  live-jax-memory:
+    title: JAX runs out of memory
+    detail: It took most of this machine's memory while {doing}, so tfdoctor stopped it.
   probe:
     title: The GPU crashes Python
     detail: "{what} ended the process ({ending}) on the GPU, and runs without the plugin."
@@ -13,6 +19,15 @@ wordings:
     title: A rare operation crashes Python on the GPU
     severity: warning
     detail: "{what} ended the process ({ending}) on the GPU, and runs without the plugin."
+    fix: Run that part on the CPU.
+  jax-probe:
+    title: The GPU crashes Python
+    detail: "{what} ended the process ({ending}) on JAX's {backend} backend."
+    fix: Run that part on the CPU.
+  jax-probe-exotic:
+    title: A rare operation crashes Python on the GPU
+    severity: warning
+    detail: "{what} ended the process ({ending}) on JAX's {backend} backend."
     fix: Run that part on the CPU.
   signal:
     detail: Python died with {signal} while {doing}.

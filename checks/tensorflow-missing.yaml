@@ -8,8 +8,10 @@ wordings:
   absent:
     detail: "{python} has none. If you meant another environment, name it with --python."
   jax-instead:
+    title: This environment holds JAX, not TensorFlow
     severity: info
-    detail: This environment holds JAX instead.
+    detail: JAX was examined, and the checks for TensorFlow were skipped.
+    fix: Nothing, unless you meant another environment. Name that with --python.
   log:
     detail: >-
       The Python that ran this has no TensorFlow. If you did install it, it went to another Python, or a

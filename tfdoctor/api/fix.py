@@ -118,12 +118,12 @@ def _made_before(case: Case) -> str | None:
 def _recipe(case: Case, report: Report) -> Recipe | None:
     """A plugin is added only on request, and one that works is taken away only on request."""
     request = case.facts.request
-    if not request.cpu and case.wants_gpu and (recipe := gpu_recipe(case, report.findings)):
+    wants_gpu = case.wants_gpu or bool(case.jax_plugins)
+    if not request.cpu and wants_gpu and (recipe := gpu_recipe(case, report.findings, adds_plugin=False)):
         return recipe
     has_choice = report.plan is not None and report.plan.cpu_alternative is not None
-    if request.cpu or (
-        report.plan and not (request.gpu and case.on_mac) and not (case.wants_gpu and has_choice)
-    ):
+    is_kept = (request.gpu and case.on_mac) or (case.wants_gpu and has_choice)
+    if request.cpu or (report.plan and not is_kept):
         recipe = cpu_recipe(case, report.findings)
         return recipe if recipe and (recipe.plan.cures or (request.cpu and recipe.change.remove)) else None
     return None
@@ -134,7 +134,7 @@ def _proposed(case: Case, recipe: Recipe | None) -> Plan:
     if recipe is None:
         return Plan("Remember that you chose the CPU" if request.cpu else "Forget that you chose the CPU", ())
     may_drop = case.wants_gpu and not (
-        request.cpu or request.static or "activation-dropped" in recipe.plan.cures
+        case.only_jax or request.cpu or request.static or "activation-dropped" in recipe.plan.cures
     )
     return replace(recipe.plan, notes=(*recipe.plan.notes, _MAY_ADD_WORKAROUND)) if may_drop else recipe.plan
 

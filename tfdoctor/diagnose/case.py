@@ -136,10 +136,9 @@ class Case:
 
     @cached_property
     def holds_jax(self) -> bool:
-        """Whether any part of JAX is installed. Where none is, none of the code for JAX is loaded."""
-        return not self.facts.request.before_install and not self.installed.keys().isdisjoint(
-            stack.JAX_MEMBERS
-        )
+        """Whether jax or a plugin for it is installed. If not, none of the code for JAX is loaded."""
+        is_there = not self.installed.keys().isdisjoint(("jax", *stack.JAX_PLUGINS))
+        return is_there and not self.facts.request.before_install
 
     @cached_property
     def jax_plugins(self) -> list[Distribution]:
@@ -167,9 +166,8 @@ class Case:
     def only_jax(self) -> bool:
         """JAX is here, and nothing says that TensorFlow should be."""
         is_agreed = "tensorflow" in self.facts.request.policy.versions
-        return self.holds_jax and not (
-            self.tensorflow or self.has_tensorflow_code or self.plugin_packages or is_agreed
-        )
+        has_tensorflow = self.tensorflow or self.has_tensorflow_code or self.plugin_packages or is_agreed
+        return self.holds_jax and not has_tensorflow
 
     def agreed(self, name: str) -> SpecifierSet:
         """The versions that the team's policy allows; "tensorflow" is whichever holds the code."""
@@ -182,6 +180,11 @@ class Case:
         """Whether the live stage got through these steps."""
         run = self.run(MAIN_RUN)
         return run is not None and all(run.values(step) is not None for step in steps)
+
+    @property
+    def had_sound_run(self) -> bool:
+        run = self.run(JAX_RUN) if self.only_jax else None
+        return bool(run and run.values("jax-op")) or self.completed("keras", "matmul")
 
     def requirements(self, distribution: Distribution) -> dict[str, Requirement]:
         """By name, those that apply to the examined interpreter."""

@@ -43,6 +43,7 @@ _NAMED_IN_OUTPUT = (
     "plugin-cannot-load",
     "duplicate-openmp",
     "pyarrow-clash",
+    "jax-jaxlib-mismatch",
     "numpy-mismatch",
     "protobuf-mismatch",
     "needs-tf-keras",
@@ -85,9 +86,8 @@ def judge_failures(case: Case, run: Run, ledger: Ledger) -> None:
         _judge_failure(case, run, step, ledger)
 
 
-def _judge_failure(case: Case, run: Run, step: Step, ledger: Ledger) -> None:
-    blame = _plugin_to_blame(case)
-    evidence = {
+def failure_evidence(run: Run, step: Step, blame: bool | None) -> dict[str, Any]:
+    return {
         "step": step.name,
         "outcome": step.outcome,
         "seconds": round(step.seconds),
@@ -97,13 +97,18 @@ def _judge_failure(case: Case, run: Run, step: Step, ledger: Ledger) -> None:
         "output": output_tail(run.output),
         "plugin_to_blame": blame,
     }
+
+
+def _judge_failure(case: Case, run: Run, step: Step, ledger: Ledger) -> None:
+    blame = _plugin_to_blame(case)
+    evidence = failure_evidence(run, step, blame)
     named, line = next(_named_causes(case, run, step, blame), (None, None))
     if line:
         evidence["line"] = line
     finding = _predicted(ledger, step, named, blame)
     if finding is None and named:
         if named in ("broken-binary", "wrong-architecture"):
-            evidence["packages"] = _packages_in(case, line or "", run.output)
+            evidence["packages"] = packages_in(case, line or "", run.output)
         finding = to_finding(named, Fault("log", "observed", evidence))
     elif finding is None:
         id, wording = _unexplained(step, run)
@@ -174,7 +179,7 @@ def _plugin_to_blame(case: Case) -> bool | None:
     return True if hidden.values("devices") == {"gpus": []} else None
 
 
-def _packages_in(case: Case, line: str, output: str) -> list[str]:
+def packages_in(case: Case, line: str, output: str) -> list[str]:
     """Whose files the line names; or else whose code raised, by the traceback's last frame."""
     folder = r"-packages[/\\](\w+)[/\\]"
     modules = set(re.findall(folder, line) or re.findall(rf'File "[^"]*{folder}', output)[-1:])

@@ -17,7 +17,7 @@ TOLERANCE = 1e-3
 NO_GPU = Skip("there is no GPU to try")
 
 
-def _is_small(error: float | None) -> bool:
+def is_small(error: float | None) -> bool:
     return error is not None and error <= TOLERANCE
 
 
@@ -55,28 +55,28 @@ def wrong_result(case: Case) -> Outcomes:
         yield Skip("the matrix product did not finish")
     elif "GPU" not in product["device"]:
         yield NO_GPU
-    elif not _is_small(product["error"]):
-        yield _wrong("A matrix product", product["error"])
+    elif not is_small(product["error"]):
+        yield wrong_numbers("A matrix product", product["error"])
     else:
         for errors in (_measured(case, "activation") or {}).values():
-            if not _is_small(errors["error"]) and not _is_small(errors["linear_error"]):
-                yield _wrong("A Dense layer with ReLU", errors["error"])
+            if not is_small(errors["error"]) and not is_small(errors["linear_error"]):
+                yield wrong_numbers("A Dense layer with ReLU", errors["error"])
                 return
 
 
-def _wrong(what: str, error: float | None) -> Fault:
+def wrong_numbers(what: str, error: float | None) -> Fault:
     evidence = {"what": what, "relative_error": error, "tolerance": TOLERANCE}
     return Fault("not-a-number" if error is None else "wrong-numbers", "observed", evidence)
 
 
 def _dropped_forms(run: Run | None) -> list[str]:
     forms = (run.values("activation") if run else None) or {}
-    return [form for form, errors in forms.items() if _is_small(errors["linear_error"])]
+    return [form for form, errors in forms.items() if is_small(errors["linear_error"])]
 
 
 def _is_sound(run: Run | None) -> bool:
     forms = run.values("activation") if run else None
-    return forms is not None and all(_is_small(errors["error"]) for errors in forms.values())
+    return forms is not None and all(is_small(errors["error"]) for errors in forms.values())
 
 
 def _trials(case: Case) -> list[RunSpec]:

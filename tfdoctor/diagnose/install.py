@@ -1,10 +1,10 @@
-"""Is TensorFlow there, whole, built for this Python, and the copy that gets imported?"""
+"""Is the stack there, whole, built for this Python, and the copy that gets imported?"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfdoctor.diagnose.case import MAIN_RUN, Case, label
+from tfdoctor.diagnose.case import JAX_RUN, MAIN_RUN, Case, label
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.model import stack
 from tfdoctor.model.binaries import Binary
@@ -35,13 +35,25 @@ def environment_unreadable(case: Case) -> Outcomes:
             return
     yield from _damaged_plugin(case)
     is_own_check = [*case.tensorflows, *case.plugin_packages]
-    gutted = [d for d in case.installed.values() if _lacks_files(d) and d not in is_own_check]
-    if gutted and case.tensorflow:
+    gutted = [d for d in _imported(case) if _lacks_files(d) and d not in is_own_check]
+    if gutted:
         evidence = {"owners": [label(d) for d in gutted], "packages": [d.name for d in gutted]}
         yield Fault("gutted", "files", evidence, predicts="trouble")
 
 
+def _imported(case: Case) -> list[Distribution]:
+    """The members of the stacks that are in use."""
+    jax = (*stack.JAX_MEMBERS, "numpy", "ml-dtypes") if case.uses_jax else ()
+    return [
+        d
+        for d in case.installed.values()
+        if d.name in jax or (case.tensorflow and d.name not in stack.JAX_MEMBERS)
+    ]
+
+
 def _lacks_files(distribution: Distribution) -> bool:
+    if distribution.contents and distribution.contents.missing == (stack.CUDA_PRNG,):
+        return False  # jaxlib does without it
     # conda moves files that a RECORD lists into other packages, and keeps its own account of them.
     return bool(
         distribution.contents and distribution.contents.missing_count and not distribution.conda_package
@@ -87,7 +99,7 @@ def _binaries(case: Case) -> Iterator[tuple[str | None, Binary]]:
     packages = case.facts.packages
     yield from ((_tensorflow_name(case), binary) for binary in packages.tensorflow_libraries)
     yield from ((plugin.owner, plugin.binary) for plugin in packages.plugins)
-    for distribution in case.installed.values() if case.tensorflow else ():
+    for distribution in _imported(case):
         if distribution.contents and not stack.may_be_plugin(distribution.name):
             yield from ((distribution.name, binary) for binary in distribution.contents.libraries)
 
@@ -96,7 +108,7 @@ def tensorflow_missing(case: Case) -> Outcomes:
     if not case.tensorflow and not any(
         m.name == "tensorflow" and not m.local for m in case.facts.packages.modules
     ):
-        uses_jax = "jax" in case.installed and not case.plugin_packages
+        uses_jax = case.holds_jax and not case.plugin_packages
         yield Fault(
             "jax-instead" if uses_jax else "absent", "files", {"python": case.facts.interpreter.executable}
         )
@@ -164,6 +176,6 @@ def shadowed_import(case: Case) -> Outcomes:
             continue
         if (homes and len(copies) > 1) or (copies[0].local and name == "tensorflow"):
             yield Fault("local-file", "files", {"module": name, "file": copies[0].path})
-    if run := case.run(MAIN_RUN):
-        for name, path in run.shadows.items():
-            yield Fault("local-file", "observed", {"module": name, "file": path})
+    runs = filter(None, (case.run(MAIN_RUN), case.run(JAX_RUN)))
+    for name, path in dict(shadow for run in runs for shadow in run.shadows.items()).items():
+        yield Fault("local-file", "observed", {"module": name, "file": path})

@@ -28,6 +28,7 @@ def intel_python(case: Case) -> Outcomes:
         wording = (
             "container" if not case.on_mac else "rosetta-shell" if interpreter.native_too else "intel-build"
         )
+        wording = "jax" if case.only_jax and wording == "intel-build" else wording
         evidence = {"python": interpreter.executable, "universal": interpreter.native_too}
         yield Fault(wording, "files" if interpreter.trouble else "observed", evidence, predicts="trouble")
 
@@ -99,7 +100,7 @@ def wrong_interpreter(case: Case) -> Outcomes:
         return
     # An environment that was merely named on the command line has no claim to `python` and `pip`.
     strays = [command for command in shell.commands if shell.active and not command.is_examined]
-    if not case.has_tensorflow_code:
+    if not case.has_tensorflow_code and not case.only_jax:
         strays = [command for command in strays if command.has_tensorflow]
     elif case.facts.manager.tool not in ("pip", "conda"):
         strays = [command for command in strays if not command.name.startswith("pip")]
@@ -108,7 +109,8 @@ def wrong_interpreter(case: Case) -> Outcomes:
     strays = [c for c in strays if not (c.name.endswith("3") and c.name[:-1] in names)]
     if strays:
         evidence = {"command": strays[0].name, "leads_to": strays[0].python, "python": examined}
-        yield Fault("command" if case.has_tensorflow_code else "installed-elsewhere", "files", evidence)
+        absent = "command-jax" if case.only_jax else "installed-elsewhere"
+        yield Fault("command" if case.has_tensorflow_code else absent, "files", evidence)
     elif case.has_tensorflow_code and "ipykernel" in case.installed:
         # A user's kernel named python3 hides the one that ipykernel puts in each environment.
         default = next((kernel for kernel in shell.kernels if kernel.name == "python3"), None)

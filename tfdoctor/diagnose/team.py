@@ -57,7 +57,7 @@ def _applies(case: Case, name: str) -> bool:
         return name == "python"
     if name in case.installed:
         return True
-    if stack.may_be_plugin(name):
+    if stack.may_be_plugin(name) or name in stack.JAX_PLUGINS:
         return case.on_mac and not case.chose_cpu
     return case.on_mac or name != "tensorflow-macos"
 

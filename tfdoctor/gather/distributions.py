@@ -57,6 +57,7 @@ def _read(folder: str, entry: str) -> Distribution:
     valid = [text for text in requires if _is_requirement(text)]
     if len(valid) < len(requires):
         problem = problem or "has a METADATA file with a garbled requirement"
+    wheel = read_text(os.path.join(path, "WHEEL")) or ""
     return Distribution(
         name,
         version,
@@ -67,8 +68,9 @@ def _read(folder: str, entry: str) -> Distribution:
         editable=bool(
             re.search(r'"editable":\s*true', read_text(os.path.join(path, "direct_url.json")) or "")
         ),
-        macos=_oldest_macos(read_text(os.path.join(path, "WHEEL")) or ""),
+        macos=_oldest_macos(wheel),
         problem=problem,
+        wheel_platform=next(iter(re.findall(r"^Tag: \S+-(\w+)", wheel, re.M)), None),
     )
 
 

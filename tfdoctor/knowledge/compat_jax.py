@@ -97,7 +97,7 @@ def oldest_jaxlib(compat: Compat, jax: Version) -> Version | None:
 
 
 def mismatch(compat: Compat, jax: Version, jaxlib: Version, floor: Version | None = None) -> str | None:
-    """JAX's own rule, which reads just the leading numbers: the jaxlib is "newer" or "older" than it may be."""
+    """Whether the jaxlib is "newer" or "older" than it may be. JAX reads just the leading numbers."""
     if jaxlib.release > jax.release:
         return "newer"
     floor = floor or oldest_jaxlib(compat, jax)

@@ -47,7 +47,7 @@ def pythons(compat: Compat, machine: str) -> list[str]:
 def working_trios(
     compat: Compat, plugin: str | None, python: str, machine: str, macos: Version | None = None
 ) -> Sequence[Trio]:
-    """Oldest jaxlib first, each last with the jax of its own number. With no plugin, the pairs for the CPU."""
+    """Oldest jaxlib first, each last with the jax of its own number. No plugin means the CPU."""
 
     def installable(name: str) -> list[Build]:
         return [

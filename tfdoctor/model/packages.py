@@ -31,6 +31,7 @@ class Distribution:
     macos: str | None = None  # the oldest macOS in its wheel's tags
     contents: Contents | None = None  # for members of the stack that have a RECORD
     problem: str | None = None  # its metadata is corrupt
+    wheel_platform: str | None = None  # of its wheel's first tag, such as "win_amd64"
 
 
 @dataclass(frozen=True)

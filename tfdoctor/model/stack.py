@@ -30,6 +30,8 @@ JAX_METAL = "jax-metal"
 # Apple's own, then its successors.
 JAX_PLUGINS = (JAX_METAL, "jax-mps", "metaljax", "applejax")
 JAX_MEMBERS = ("jax", "jaxlib", *JAX_PLUGINS)
+# Popular advice has people delete this file, to hide a fault of jaxlib on Windows.
+CUDA_PRNG = "jaxlib/cuda_prng.py"
 
 MEMBERS = frozenset((*TENSORFLOWS, *KERASES, *COMPANIONS, *BOUNDED, PLUGIN, "h5py", "grpcio", *JAX_MEMBERS))
 

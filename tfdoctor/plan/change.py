@@ -15,7 +15,7 @@ from tfdoctor.knowledge.ranges import allows, intersect, is_within, parse_versio
 from tfdoctor.model import stack
 from tfdoctor.model.packages import Distribution
 from tfdoctor.model.report import Finding
-from tfdoctor.plan.target import Target
+from tfdoctor.plan.releases import Target
 
 # The series of each companion that have a wheel for Apple silicon.
 _COMPANIONS_SINCE = {"tf-keras": Version("2.15"), "tensorflow-text": Version("2.18")}
@@ -52,8 +52,9 @@ def change_for(case: Case, target: Target, findings: Sequence[Finding]) -> Chang
         and d.folder == case.installed[d.name].folder
     ]
     is_asked_for = target.plugin or target.new_environment or case.facts.request.before_install
-    if not (case.tensorflow or case.has_tensorflow_code or is_asked_for or "tensorflow-missing" in ids):
-        return Change(tuple(remove), corrupt=tuple(corrupt))  # such as an environment for JAX
+    has_tensorflow = case.tensorflow or case.has_tensorflow_code
+    if target.spares_tensorflow or not (has_tensorflow or is_asked_for or "tensorflow-missing" in ids):
+        return Change() if target.new_environment else Change(tuple(remove), corrupt=tuple(corrupt))
 
     def stays(name: str, wanted: SpecifierSet) -> bool:
         version = None if target.new_environment or name in gone else case.version(name)
@@ -63,10 +64,10 @@ def change_for(case: Case, target: Target, findings: Sequence[Finding]) -> Chang
     wanted = {target.plugin.name: target.plugin.pin} if target.plugin else {}
     wanted.update(_companions(case, target, ids))
     agreed = case.facts.request.policy.versions.keys() - {"python", *stack.TENSORFLOWS, *stack.BOUNDED}
-    wanted.update({name: case.agreed(name) for name in sorted(agreed) if not stack.may_be_plugin(name)})
+    wanted.update({name: case.agreed(name) for name in sorted(agreed) if not _is_plugin(name)})
     extras = {name: specifier for name, specifier in wanted.items() if not stays(name, specifier)}
     for name in stack.BOUNDED:
-        works, declared = _true_range(case, target, name), _declared_range(case, target, name)
+        works, declared = _true_range(case, target, name), declared_range(case, target, name)
         if moves:
             # The installer keeps to the declared range by itself.
             if not stays(name, works & declared) and not is_within(declared, works):
@@ -81,6 +82,10 @@ def change_for(case: Case, target: Target, findings: Sequence[Finding]) -> Chang
     return (
         Change(install=install) if target.new_environment else Change(tuple(remove), install, tuple(corrupt))
     )
+
+
+def _is_plugin(name: str) -> bool:
+    return stack.may_be_plugin(name) or name in stack.JAX_PLUGINS
 
 
 def _removals(case: Case, target: Target, findings: Sequence[Finding]) -> Iterator[str]:
@@ -116,12 +121,17 @@ def _for_plugin(case: Case, target: Target) -> Iterator[tuple[str, SpecifierSet]
             yield name, requirement.specifier
 
 
+def range_beside(case: Case, target: Target, name: str) -> SpecifierSet:
+    """The versions of a package that the target's TensorFlow, and the team's policy, allow."""
+    return _true_range(case, target, name) & declared_range(case, target, name)
+
+
 def _true_range(case: Case, target: Target, name: str) -> SpecifierSet:
     version = target.tensorflow.version
     return case.agreed(name) & (true_range(case.compat, version, name, case.mac) if version else "")
 
 
-def _declared_range(case: Case, target: Target, name: str) -> SpecifierSet:
+def declared_range(case: Case, target: Target, name: str) -> SpecifierSet:
     if target.tensorflow.build:
         return target.tensorflow.build.requires(name, target.python) or SpecifierSet()
     requirement = case.requirements(case.tensorflow).get(name) if case.tensorflow else None
@@ -143,13 +153,14 @@ def broken_by(case: Case, target: Target, change: Change) -> tuple[str, ...]:
     """The requirements of other packages that hold now, and won't after the change."""
     if target.new_environment or not change.install:
         return ()
-    after = {
-        name: _true_range(case, target, name) & _declared_range(case, target, name) for name in stack.BOUNDED
-    }
+    after = {name: range_beside(case, target, name) for name in stack.BOUNDED}
+    for name in (*stack.BOUNDED, "jax", "jaxlib") if target.jax else ():
+        after[name] = after.get(name, SpecifierSet()) & change.install.get(name, "")
     after.update(dict.fromkeys(stack.TENSORFLOWS, target.tensorflow.pin))
     moving = {*change.remove, *change.install, *stack.BOUNDED, *stack.TENSORFLOWS}
     # The installer moves TensorFlow's own requirements with it.
     moving.update(case.requirements(case.tensorflow) if case.tensorflow else ())
+    moving.update(["scipy"] if target.jax else ())
     broken = []
     for distribution in (d for d in case.installed.values() if d.name not in moving):
         for name, requirement in case.requirements(distribution).items():

@@ -12,6 +12,7 @@ from packaging.markers import Marker
 from packaging.requirements import Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from tfdoctor.diagnose.case import Case
 from tfdoctor.knowledge.ranges import intersect, spelled
@@ -21,8 +22,8 @@ from tfdoctor.plan.change import Change
 from tfdoctor.plan.command import Command, edit, install, move, trial
 from tfdoctor.plan.installers import put_aside, uninstall, uv_platform
 from tfdoctor.plan.new_environment import python_at_hand, uv_python_request
+from tfdoctor.plan.releases import Target
 from tfdoctor.plan.shell import short_path
-from tfdoctor.plan.target import Target
 
 Section = tuple[str, ...]  # the options that name a group or an extra
 
@@ -35,7 +36,8 @@ def project_tool(case: Case) -> tuple[str, ...]:
 
 def pins_for(case: Case, target: Target, change: Change) -> dict[str, str]:
     # Both halves of the pair are pinned, or the next lock could move one of them alone.
-    pair = {release.name: release.pin for release in (target.tensorflow, target.plugin) if release}
+    halves = () if target.spares_tensorflow else (target.tensorflow, target.plugin)
+    pair = {release.name: release.pin for release in halves if release}
     wanted = {**pair, **change.install} if change.install else {}
     pins = {}
     for name, specifier in wanted.items():
@@ -46,7 +48,20 @@ def pins_for(case: Case, target: Target, change: Change) -> dict[str, str]:
             sorted({extra for requirement in old for extra in Requirement(requirement.text).extras})
         )
         pins[name] = f"{name}{f'[{extras}]' if extras else ''}{spelled(specifier)}; {_markers(case)[0]}"
+        if name in stack.JAX_MEMBERS and (floor := _jax_python_floor(case, target)):
+            pins[name] += f' and python_version >= "{floor}"'
     return pins
+
+
+def _jax_python_floor(case: Case, target: Target) -> str | None:
+    """A lock must hold for every Python that the project allows, and JAX drops old ones early."""
+    builds = [release.build for release in target.jax.releases if release.build] if target.jax else []
+    floor = max((build.pythons[0] for build in builds), key=Version, default=None)
+    try:
+        allowed = SpecifierSet(case.facts.manager.project_pythons or "")
+    except InvalidSpecifier:
+        return floor
+    return floor if floor and intersect(allowed, SpecifierSet(f"<{floor}")) else None
 
 
 def needing_a_hand(case: Case, target: Target, change: Change) -> list[str]:
@@ -55,7 +70,7 @@ def needing_a_hand(case: Case, target: Target, change: Change) -> list[str]:
     by_url = [_name(r) for r in manager.project_requirements if Requirement(r.text).url]
     touched = {*change.remove, *pins_for(case, target, change)}
     # The plugin's own entry is replaced whole, since no other platform can use it.
-    return sorted(touched.intersection((*manager.unrewritable, *by_url)) - {stack.PLUGIN})
+    return sorted(touched.intersection((*manager.unrewritable, *by_url)) - {stack.PLUGIN, *stack.JAX_PLUGINS})
 
 
 def change_project(case: Case, target: Target, change: Change) -> Iterator[Command]:
@@ -109,7 +124,8 @@ def _with_uv(
     }
     # A pin goes where the plugin is, so that one who leaves that extra out is not held back.
     homes = {_name(requirement): _section(requirement) for requirement in reversed(old)}
-    default = next((homes[name] for name in (stack.PLUGIN, *stack.TENSORFLOWS) if name in homes), ())
+    anchors = (*stack.JAX_PLUGINS, "jax") if target.spares_tensorflow else (stack.PLUGIN, *stack.TENSORFLOWS)
+    default = next((homes[name] for name in anchors if name in homes), ())
     for name, pin in pins.items():
         additions.setdefault(homes.get(name, default), []).append(pin)
     for section, texts in additions.items():
@@ -195,7 +211,8 @@ def _for_others(case: Case, old: ProjectRequirement) -> str | None:
         return old.text
     requirement = Requirement(old.text)
     here, others = _markers(case)
-    if requirement.marker == Marker(here) or _name(old) in (stack.PLUGIN, "tensorflow-macos"):
+    is_ours = str(requirement.marker).partition(" and python_version")[0] == str(Marker(here))
+    if is_ours or _name(old) in (stack.PLUGIN, "tensorflow-macos", *stack.JAX_PLUGINS):
         return None
     requirement.marker = Marker(f"({requirement.marker}) and ({others})" if requirement.marker else others)
     return str(requirement)

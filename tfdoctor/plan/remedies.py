@@ -13,7 +13,8 @@ from tfdoctor.plan.startup import RETRAIN
 
 
 def with_fix(case: Case, finding: Finding, plan: Plan | None) -> Finding:
-    if plan and finding.id in plan.cures:
+    is_jax_probe = finding.evidence.get("framework") == "jax" and "rows" in finding.evidence
+    if plan and finding.id in plan.cures and not is_jax_probe:
         return replace(finding, fix=Fix(" ".join((f"{plan.summary}.", *plan.notes)), plan.commands))
     if finding.fix.commands or finding.fix.code:
         return finding
@@ -78,7 +79,7 @@ def _interpreter(case: Case, finding: Finding) -> Fix | None:
     if "kernel" in finding.evidence:
         python = short_path(shell, interpreter.executable)
         return _run(case, finding, python, "-m", "ipykernel", "install", "--user", "--name", "tensorflow")
-    if not case.has_tensorflow_code:
+    if not case.has_tensorflow_code and not case.only_jax:
         return _run(case, finding, "tfdoctor", "check", "--python", finding.evidence["leads_to"])
     if finding.evidence["command"].startswith("pip") and "pip" not in case.installed:
         python = short_path(shell, interpreter.executable)
@@ -102,10 +103,31 @@ def _rewriter_off(case: Case, finding: Finding) -> Fix | None:
     return _apply(case, NO_PLUGIN_OPTIMIZERS, "To turn the rewriter off")
 
 
+def _jax_platforms(case: Case, finding: Finding) -> Fix | None:
+    if "variable" not in finding.evidence:
+        return None
+    variable, backend = finding.evidence["variable"], finding.evidence["backend"]
+    shell = case.facts.shell
+    # With the CPU named too, an operation that the GPU lacks can still be sent there.
+    chosen = (set_variable(shell, "JAX_PLATFORMS", f"{backend},cpu"),) if backend else ()
+    unset = (
+        (unset_variable(shell, variable),)
+        if variable and (variable != "JAX_PLATFORMS" or not backend)
+        else ()
+    )
+    return Fix(finding.fix.summary, (*unset, *chosen))
+
+
 def _without_plugin(case: Case, finding: Finding) -> Fix | None:
     """For a plugin that no package owns, and so no installer can remove."""
     plugin = case.plugin
     at_fault = finding.id in ("plugin-cannot-load", "wrong-result") or finding.evidence.get("plugin_to_blame")
+    if finding.evidence.get("framework") == "jax":
+        return (
+            Fix(finding.fix.summary, (set_variable(case.facts.shell, "JAX_PLATFORMS", "cpu"),))
+            if at_fault
+            else None
+        )
     if plugin is None or plugin.owner or not (at_fault or finding.evidence.get("file") == plugin.path):
         return None
     if plugin.by_variable:
@@ -121,4 +143,5 @@ _REMEDIES = {
     "macos-version-masked": _unmask,
     "intel-python": _native_shell,
     "plugin-optimizer-failed": _rewriter_off,
+    "gpu-not-found": _jax_platforms,
 }

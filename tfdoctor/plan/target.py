@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
-from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.machine import OLDEST_MACOS
-from tfdoctor.knowledge.compat import Build
 from tfdoctor.knowledge.ranges import allows, parse_version, series
 from tfdoctor.model import stack
 from tfdoctor.model.binaries import Link
@@ -23,6 +20,7 @@ from tfdoctor.plan.pairs import (
     python_for_new_environment,
     tensorflow_builds,
 )
+from tfdoctor.plan.releases import Release, Target
 
 # Cured by another pair of TensorFlow and plugin.
 _PAIR_FAULTS = {
@@ -50,37 +48,13 @@ _FAILURES = {"native-crash", "hang", "import-failed", "missing-gpu-kernel", "los
 _GPU_STEPS = ("devices", "matmul", "activation")
 
 
-@dataclass(frozen=True)
-class Release:
-    name: str
-    version: Version | None  # None leaves the choice to the installer
-    build: Build | None = None
-    within: SpecifierSet = field(default_factory=SpecifierSet)  # where the installer chooses
-
-    @classmethod
-    def of(cls, build: Build) -> Release:
-        return cls(build.name, build.version, build)
-
-    @property
-    def pin(self) -> SpecifierSet:
-        return SpecifierSet(f"=={self.version.public}") if self.version else self.within
-
-
-@dataclass(frozen=True)
-class Target:
-    tensorflow: Release
-    plugin: Release | None
-    python: str
-    new_environment: bool = False
-
-
 def in_rosetta_shell(case: Case) -> bool:
     """Any installer started from there would fetch Intel wheels, so the shell must be mended first."""
     return case.facts.interpreter.native_too and case.facts.interpreter.machine != case.facts.host.machine
 
 
 def packages_can_cure(case: Case, finding: Finding) -> bool:
-    if finding.severity == "info" or in_rosetta_shell(case):
+    if finding.severity == "info" or in_rosetta_shell(case) or finding.evidence.get("framework") == "jax":
         return False
     if _needs_new_environment(case, finding):
         return True
@@ -105,7 +79,7 @@ def _needs_new_environment(case: Case, finding: Finding) -> bool:
         return "python" in finding.evidence and interpreter.trouble != "fails"
     if finding.id == "wrong-architecture":
         # Then so is every other compiled package, and tfdoctor has read only a few of them.
-        return not set(stack.TENSORFLOWS).isdisjoint(finding.evidence.get("packages", ()))
+        return not {*stack.TENSORFLOWS, "jaxlib"}.isdisjoint(finding.evidence.get("packages", ()))
     if finding.id == "plugin-loaded-twice":
         return case.on_mac and interpreter.kind == "global"
     return finding.id == "python-unsupported"
@@ -122,7 +96,7 @@ def gives_up_plugin(case: Case, finding: Finding) -> bool:
     )
 
 
-def _must_leave(case: Case, findings: Sequence[Finding]) -> bool:
+def must_leave(case: Case, findings: Sequence[Finding]) -> bool:
     return not case.facts.interpreter.may_change or any(_needs_new_environment(case, f) for f in findings)
 
 
@@ -143,7 +117,7 @@ def gpu_target(case: Case, findings: Sequence[Finding]) -> Target | None:
         return kept
     present = None if case.facts.request.before_install else case.tensorflow_version
     python: str | None = case.python
-    pair = None if _must_leave(case, findings) else nearest_pair(case, case.python, present)
+    pair = None if must_leave(case, findings) else nearest_pair(case, case.python, present)
     is_new = pair is None
     if is_new and (python := python_for_new_environment(case, present)):
         pair = nearest_pair(case, python, present)
@@ -161,15 +135,20 @@ def _pair_is_sound(case: Case, ids: set[str]) -> bool:
 
 def _present_pair(case: Case, findings: Sequence[Finding]) -> Target | None:
     at_fault = any(f.id == "plugin-cannot-load" or gives_up_plugin(case, f) for f in findings)
-    if case.plugin is None or case.plugin.owner is None or at_fault or _must_leave(case, findings):
+    if case.plugin is None or case.plugin.owner is None or at_fault or must_leave(case, findings):
         return None
     plugin = Release(case.plugin.owner, parse_version(case.plugin.version))
     return Target(_present_tensorflow(case), plugin, case.python)
 
 
+def kept_target(case: Case) -> Target:
+    plugin = next((Release(d.name, parse_version(d.version)) for d in case.plugin_packages), None)
+    return Target(_present_tensorflow(case), plugin, case.python, spares_tensorflow=True)
+
+
 def cpu_target(case: Case, findings: Sequence[Finding]) -> Target:
     ids = {finding.id for finding in findings}
-    leaves = _must_leave(case, [finding for finding in findings if finding.id != "python-unsupported"])
+    leaves = must_leave(case, [finding for finding in findings if finding.id != "python-unsupported"])
     python = _python_for_cpu(case) if leaves or not case.has_tensorflow_code else case.python
     present = case.tensorflow_version
     builds = tensorflow_builds(case, python) if case.on_mac else []

@@ -1,0 +1,20 @@
+"""The real environments with JAX that many tests share."""
+
+from tests.support.environments import mac_environment
+
+
+def unpinned(python="3.12"):
+    """What `pip install jax-metal` gives."""
+    return mac_environment(python, "jax-metal")
+
+
+def pinned():
+    return mac_environment("3.11", "jax==0.5.0", "jaxlib==0.5.0", "jax-metal==0.1.1")
+
+
+def successor():
+    return mac_environment("3.13", "jax-mps==0.11.1")
+
+
+def both_unpinned():
+    return mac_environment("3.12", "tensorflow==2.22.0", "tensorflow-metal==1.2.0", "jax-metal")

@@ -1,0 +1,1 @@
+"""The checks for JAX. Loaded only for an environment that holds it."""
