@@ -1,6 +1,6 @@
 - id: tfdoctor
   name: tfdoctor
-  description: Checks that an Apple-silicon Mac would get a working TensorFlow from the project's files.
+  description: Checks that an Apple-silicon Mac would get a working TensorFlow, JAX or NNlib from the project's files.
   language: python
   # With its siblings, so that a lock speaks for its manifest and a file for those that it includes.
   entry: tfdoctor check --with-siblings
@@ -8,6 +8,7 @@
   files: >-
     (?ix)(^|/)(
     [^/]*(requirements|constraints)[^/]*\.(txt|in) | requirements/[^/]+\.(txt|in)
-    | [^/]*(env|conda|metal|tensorflow)[^/]*\.ya?ml
+    | [^/]*(env|conda|metal|tensorflow|jax)[^/]*\.ya?ml
     | (pyproject|pixi|tfdoctor|pylock(\.[^./]+)?)\.toml | setup\.cfg | Pipfile(\.lock)? | (uv|poetry)\.lock
+    | (?-i:(Julia)?(Project|Manifest(-v\d+\.\d+)?)\.toml)
     )$

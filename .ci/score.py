@@ -5,9 +5,6 @@ import re
 import subprocess
 import sys
 
-# tfdoctor does not judge JAX or Julia project files yet.
-NOT_YET = ("jax-too-new", "nnlib-no-metal-conv")
-
 
 def score(kind: str) -> tuple[list[str], int]:
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
@@ -23,7 +20,7 @@ def main() -> None:
     if len(misses) > 0.03 * total or any("expected []" in miss for miss in misses):
         sys.exit("Under 97% of the logs are right, or a decoy is wrong.")
     misses, _ = score("projects")
-    if any(not any(f"expected ['{id}']" in miss for id in NOT_YET) for miss in misses):
+    if misses:
         sys.exit("A project file is judged wrongly.")
 
 

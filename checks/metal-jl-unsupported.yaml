@@ -5,6 +5,14 @@ about: >-
   releases from 0.9.32 on. Other code that was written for the CPU can't be compiled for the GPU at all.
 fix: Keep that step on the CPU, or see whether newer packages have it.
 wordings:
+  project:
+    title: This NNlib can't run {operations} on Metal
+    detail: >-
+      The manifest has NNlib {nnlib} and Metal.jl {metal}. A model that uses any of that on the GPU needs
+      NNlib {needs_nnlib} and Metal.jl {needs_metal}.
+  project-compat:
+    title: "[compat] keeps NNlib from running {operations} on Metal"
+    detail: That needs NNlib {needs_nnlib} and Metal.jl {needs_metal}, which Pkg can't install with {held_back_by}.
   log:
     detail: The code that it reached has no version for Apple's GPU.
   log-float64:

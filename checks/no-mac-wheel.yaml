@@ -10,11 +10,20 @@ wordings:
   project-package:
     title: "{package} can't be installed on a Mac"
     detail: "{asked} has no build for {macs}, so the whole install fails there."
+  project-extra:
+    title: "{package} can't be installed on a Mac"
+    detail: >-
+      That extra has no build for {macs}. The install fails there, or goes back to a very old jax that lacks
+      the extra.
   project-release:
     title: That release of {package} can't be installed on a Mac
     detail: >-
       {asked} has no wheel for {macs}, so the whole install fails there. Its wheels for them run from
       {oldest} to {newest}.
+  project-withdrawn:
+    title: PyPI no longer offers that release of {package}
+    severity: warning
+    detail: "{asked} was removed or withdrawn, or never had a wheel for {macs}. Another index may still have it."
   project-python:
     title: "{package} has no Mac wheel for Python {pythons}"
     detail: "For {macs}, {asked} exists for Python {oldest} to {newest} only."

@@ -32,11 +32,15 @@ def is_cuda_library(name: str) -> bool:
     return name.startswith(("nvidia-cudnn-cu", "nvidia-cublas-cu"))
 
 
+def is_jax_accelerator(name: str) -> bool:
+    """JAX's plugins for hardware that no Mac has."""
+    return name.startswith(("jax-cuda", "jax-rocm", "libtpu"))
+
+
 def is_judged(name: str) -> bool:
     others = (PYTHON, APPLE_DEPENDENCIES, *NOT_FOR_MACS)
-    return (
-        (stack.is_member(name) and name not in ("h5py", "grpcio")) or name in others or is_cuda_library(name)
-    )
+    is_member = stack.is_member(name) and name not in ("h5py", "grpcio")
+    return is_member or name in others or is_cuda_library(name) or is_jax_accelerator(name)
 
 
 @dataclass(frozen=True)
@@ -99,5 +103,6 @@ def names_other_system(name: str) -> bool:
     words = (
         "linux ubuntu win win32 win64 windows wsl wsl2 cuda nvidia rocm gpu cpu intel x86 amd64 docker colab"
         " jetson pi rpi hpc cluster server deploy prod production cloud aws heroku ci docs doc rtd"
+        " tpu cuda11 cuda12 cuda13"
     )
     return not names_mac(name) and not _words(name).isdisjoint(words.split())

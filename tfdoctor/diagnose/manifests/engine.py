@@ -1,18 +1,16 @@
-"""Judges one way to install a project, for each Python that it allows."""
+"""Judges one stack in each way to install a project, for each Python that the project allows."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import Generic, TypeVar
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from tfdoctor.diagnose.dependencies import OWN_CHECKS
-from tfdoctor.diagnose.manifests import checks
-from tfdoctor.diagnose.manifests.checks import Answers, Placed
-from tfdoctor.diagnose.manifests.resolution import Resolution
+from tfdoctor.diagnose.manifests.answers import NO_WHEEL, Answers, Placed
+from tfdoctor.diagnose.manifests.resolver import Resolver
 from tfdoctor.diagnose.manifests.selection import (
     Install,
     Place,
@@ -21,58 +19,38 @@ from tfdoctor.diagnose.manifests.selection import (
     python_demand,
     pythons_in,
 )
-from tfdoctor.diagnose.outcomes import Skip, to_finding
-from tfdoctor.knowledge.compat import TENSORFLOWS, Compat
+from tfdoctor.diagnose.outcomes import Ledger, Skip, contained, to_finding
+from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.knowledge.ranges import intersect, parse_version
-from tfdoctor.model import stack
 from tfdoctor.model.facts import Request
 from tfdoctor.model.machine import Host
 from tfdoctor.model.manifest import PYTHON, Manifest
 from tfdoctor.model.report import Finding, Location, Skipped
 
-NO_WHEEL = ("python-unsupported", "no-mac-wheel")
-_NO_CODE = (*NO_WHEEL, "dependency-conflict", "tensorflow-files-missing")
-_NOT_LOADING = (*_NO_CODE, "plugin-cannot-load")
-
-# Each id, its check, and the errors that it would only repeat or that a cure would make moot.
-CHECKS: tuple[tuple[str, Callable[[Resolution, Request], Answers], tuple[str, ...]], ...] = (
-    ("python-unsupported", checks.python_unsupported, ()),
-    ("no-mac-wheel", checks.no_mac_wheel, ()),
-    ("dependency-conflict", checks.dependency_conflict, NO_WHEEL),
-    ("tensorflow-files-missing", checks.tensorflow_files_missing, _NO_CODE),
-    ("plugin-cannot-load", checks.plugin_cannot_load, ("tensorflow-files-missing",)),
-    *((f"{name}-mismatch", partial(checks.mismatch, package=name), _NOT_LOADING) for name in OWN_CHECKS),
-    ("gpu-not-found", checks.gpu_not_found, _NO_CODE),
-    ("team-version-mismatch", checks.team_version_mismatch, _NOT_LOADING),
-    ("plugin-needs-marker", checks.plugin_needs_marker, ()),
-    ("pair-reported-broken", checks.pair_reported_broken, _NOT_LOADING),
-    ("pair-untested", checks.pair_untested, _NOT_LOADING),
-    ("activation-dropped", checks.activation_dropped, _NOT_LOADING),
-)
-IDS = tuple(id for id, _, _ in CHECKS)
+R = TypeVar("R", bound=Resolver)
+# An id, its check, and the errors that it would only repeat or that a cure would make moot.
+Check = tuple[str, Callable[[R, Request], Answers], tuple[str, ...]]
+# A pair that can't work is the fault of its own ranges: an old Python that escapes it is no excuse.
+BAD_PAIRS = ("plugin-cannot-load", "jax-too-new")
 
 
 @dataclass(frozen=True)
-class Trial:
+class Trial(Generic[R]):
     """The checks' answers for one Python."""
 
-    resolution: Resolution
+    resolution: R
     faults: tuple[tuple[str, Placed], ...]
     errors: frozenset[str]
     skipped: tuple[Skipped, ...]
+    crashes: tuple[Finding, ...]
 
 
 @dataclass(frozen=True)
-class Verdict:
-    resolution: Resolution  # for the Python that speaks for the range
+class Verdict(Generic[R]):
+    resolution: R  # for the Python that speaks for the range
     pythons: tuple[str, ...]  # all that were tried; none where the Python was assumed
     findings: tuple[Finding, ...]
     skipped: tuple[Skipped, ...]
-
-
-def known_pythons(compat: Compat, machine: str) -> list[str]:
-    builds = (build for name in (*TENSORFLOWS, stack.PLUGIN) for build in compat.builds(name, machine))
-    return sorted({python for build in builds for python in build.pythons}, key=Version)
 
 
 def why_passed_over(manifest: Manifest, mac: Host) -> str | None:
@@ -85,25 +63,30 @@ def why_passed_over(manifest: Manifest, mac: Host) -> str | None:
 
 
 def judge_manifest(
-    manifest: Manifest, request: Request, mac: Host, python: str | None, compat: Compat
-) -> Iterator[Verdict]:
-    known = known_pythons(compat, mac.machine)
-    for install in installs_of(manifest, [Place(each, mac.machine) for each in known]):
+    manifest: Manifest,
+    kind: type[R],
+    checks: Sequence[Check[R]],
+    request: Request,
+    mac: Host,
+    python: str | None,
+) -> Iterator[Verdict[R]]:
+    compat = load_compat()
+    known = kind.known_pythons(compat, mac.machine)
+    places = [Place(each, mac.machine) for each in known]
+    for install in installs_of(manifest, places, kind.FRAMEWORKS, kind.PLUGINS):
         named = [python] if python else _named_pythons(install, request, mac, known)
         resolutions = [
-            Resolution(install, Place(each, mac.machine), parse_version(mac.macos), compat)
+            kind(install, Place(each, mac.machine), parse_version(mac.macos), compat)
             for each in named or known
         ]
         # A Python on which markers leave the stack out says nothing of those on which they don't.
         resolutions = (
-            [each for each in resolutions if each.wants(stack.PLUGIN)]
-            or [each for each in resolutions if each.wants_tensorflow]
+            [each for each in resolutions if each.wants_plugin]
+            or [each for each in resolutions if each.wants_framework]
             or resolutions
         )
-        trials = [
-            _try(resolution, request) for resolution in (resolutions if named else [_assumed(resolutions)])
-        ]
-        yield _verdict(trials, is_named=bool(named))
+        tried = resolutions if named else [max(reversed(resolutions), key=lambda each: each.support)]
+        yield _verdict([_try(each, checks, request) for each in tried], is_named=bool(named))
 
 
 def _named_pythons(install: Install, request: Request, mac: Host, known: Sequence[str]) -> list[str]:
@@ -121,47 +104,33 @@ def _named_pythons(install: Install, request: Request, mac: Host, known: Sequenc
     return allowed[:1] if allowed and Version(allowed[0]) > Version(known[-1]) else allowed[-1:]
 
 
-def _assumed(resolutions: Sequence[Resolution]) -> Resolution:
-    """The newest that the plugin supports, and TensorFlow too."""
-
-    def support(resolution: Resolution) -> tuple[bool, ...]:
-        names = [name for name in TENSORFLOWS if resolution.wants(name)]
-        has_wheels = all(resolution.installable(name) or not resolution.allowed(name) for name in names)
-        plugins = resolution.compat.builds(stack.PLUGIN, resolution.place.machine)
-        could_have_plugin = any(resolution.python in build.pythons for build in plugins)
-        return resolution.plugin is not None, has_wheels, resolution.consistent is not None, could_have_plugin
-
-    return max(reversed(resolutions), key=support)
-
-
-def _try(resolution: Resolution, request: Request) -> Trial:
+def _try(resolution: R, checks: Sequence[Check[R]], request: Request) -> Trial[R]:
     faults: list[tuple[str, Placed]] = []
     errors: list[str] = []
-    skipped = []
-    for id, check, after in CHECKS:
+    ledger = Ledger()
+    for id, check, after in checks:
         cause = next((error for error in errors if error in after), None)
-        for answer in [Skip(f"{cause} comes first")] if cause else check(resolution, request):
-            if isinstance(answer, Skip):
-                skipped.append(Skipped(id, answer.reason))
-                continue
-            faults.append((id, answer))
-            if to_finding(id, answer.fault).severity == "error" and not answer.is_doubtful:
-                errors.append(id)
-    return Trial(
-        resolution, tuple(faults), frozenset(errors).difference(request.policy.ignore), tuple(skipped)
-    )
+        with contained(id, ledger):
+            for answer in [Skip(f"{cause} comes first")] if cause else check(resolution, request):
+                if isinstance(answer, Skip):
+                    ledger.skip(id, answer.reason)
+                    continue
+                if to_finding(id, answer.fault).severity == "error" and not answer.is_doubtful:
+                    errors.append(id)
+                faults.append((id, answer))
+    counted = frozenset(errors).difference(request.policy.ignore)
+    return Trial(resolution, tuple(faults), counted, tuple(ledger.skipped), tuple(ledger.findings))
 
 
-def _unsuitability(trial: Trial) -> tuple[int, int]:
-    """A pair that can't load is the fault of its own ranges: an old Python that escapes it is no excuse."""
-    return len(trial.errors.intersection(NO_WHEEL)), len(trial.errors - {"plugin-cannot-load"})
+def _unsuitability(trial: Trial[R]) -> tuple[int, int]:
+    return len(trial.errors.intersection(NO_WHEEL)), len(trial.errors.difference(BAD_PAIRS))
 
 
-def _verdict(trials: Sequence[Trial], is_named: bool) -> Verdict:
+def _verdict(trials: Sequence[Trial[R]], is_named: bool) -> Verdict[R]:
     """A range of Pythons is an error only where none of them works."""
     best = min(reversed(trials), key=_unsuitability)
     findings = [_finding(id, placed, best.resolution) for id, placed in best.faults]
-    elsewhere: dict[str, list[tuple[Trial, Placed]]] = {}
+    elsewhere: dict[str, list[tuple[Trial[R], Placed]]] = {}
     for trial in trials:
         for id, placed in trial.faults:
             if id in trial.errors and id not in {finding.id for finding in findings}:
@@ -179,6 +148,7 @@ def _verdict(trials: Sequence[Trial], is_named: bool) -> Verdict:
             else f"That is on Python {', '.join(pythons)}, and not on {best.resolution.python}."
         )
         findings.append(replace(finding, severity="warning", detail=f"{finding.detail} {note}"))
+    findings += [crash for trial in trials for crash in trial.crashes]
     raised = {finding.id for finding in findings}
     pythons_tried = tuple(trial.resolution.python for trial in trials) if is_named else ()
     return Verdict(
@@ -186,14 +156,14 @@ def _verdict(trials: Sequence[Trial], is_named: bool) -> Verdict:
     )
 
 
-def _finding(id: str, placed: Placed, resolution: Resolution) -> Finding:
+def _finding(id: str, placed: Placed, resolution: Resolver) -> Finding:
     finding = to_finding(id, placed.fault)
     chosen = resolution.install.chosen
     notes = [finding.detail, *_open_ranges(id, resolution)]
     notes += [f"This is with the {chosen.replace(' ', ' `', 1)}` on."] if chosen else []
     notes += ["One of the other pins here may hold it back."] if placed.is_doubtful else []
-    # Nobody has to install an extra that holds TensorFlow alone.
-    is_optional = chosen is not None and not resolution.wants(stack.PLUGIN)
+    # Nobody has to install an extra that holds TensorFlow or JAX alone.
+    is_optional = chosen is not None and not resolution.wants_plugin
     is_milder = finding.severity == "error" and (placed.is_doubtful or is_optional)
     return replace(
         finding,
@@ -204,24 +174,7 @@ def _finding(id: str, placed: Placed, resolution: Resolution) -> Finding:
     )
 
 
-def _open_ranges(id: str, resolution: Resolution) -> list[str]:
-    if id in (*NO_WHEEL, "plugin-needs-marker", "gpu-not-found", "activation-dropped", "dependency-conflict"):
-        return []
-    demand = resolution.tensorflow_demand
-    picks = []
-    if resolution.choice and not demand.is_pinned:
-        picks.append(
-            str(
-                next(
-                    (r for r in resolution.choice if r.build.name == demand.entry.name), resolution.choice[0]
-                )
-            )
-        )
-    if (
-        resolution.plugin
-        and id.startswith(("plugin", "pair"))
-        and not resolution.demand(stack.PLUGIN).is_pinned
-    ):
-        picks.append(str(resolution.plugin))
+def _open_ranges(id: str, resolution: Resolver) -> list[str]:
+    picks = [] if id in NO_WHEEL else resolution.open_picks(id)
     lead = "The ranges are open" if len(picks) > 1 else "The range is open"
     return [f"{lead}, so an installer picks {' and '.join(picks)} today."] if picks else []

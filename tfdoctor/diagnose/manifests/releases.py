@@ -33,11 +33,11 @@ def releases(compat: Compat, name: str, machine: str, demand: Demand) -> list[Re
     final = [release for release in known if not release.version.is_prerelease]
     if final or (known and any(each.prereleases for each in demand.ranges)):
         return final or known
-    newer = (_inheriting(compat, name, machine, version) for version in _lowest_versions(demand))
+    newer = (_inheriting(compat, name, machine, version) for version in lowest_versions(demand))
     return [release for release in newer if release][:1]
 
 
-def _lowest_versions(demand: Demand) -> Iterator[Version]:
+def lowest_versions(demand: Demand) -> Iterator[Version]:
     for clause in (clause for each in demand.ranges for clause in each):
         if edge := parse_version(clause.version.rstrip(".*")):
             past = Version(f"{edge.major}.{edge.minor}.{edge.micro + 1}")

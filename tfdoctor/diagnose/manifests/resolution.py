@@ -10,29 +10,43 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.diagnose.manifests.releases import Release, other_builds, releases
-from tfdoctor.diagnose.manifests.selection import Demand, Install, Place, demand_for
+from tfdoctor.diagnose.manifests.resolver import Resolver
+from tfdoctor.diagnose.manifests.selection import Demand, demand_for
 from tfdoctor.knowledge.compat import TENSORFLOWS, Build, Compat
 from tfdoctor.knowledge.ranges import allows, series
 from tfdoctor.model import stack
-from tfdoctor.model.manifest import NOT_FOR_MACS, Entry, Manifest, is_cuda_library
+from tfdoctor.model.manifest import NOT_FOR_MACS, Entry, is_cuda_library
 
 Choice = tuple[Release, ...]  # tensorflow, tensorflow-macos or both
 
 
 @dataclass(frozen=True)
-class Resolution:
-    install: Install
-    place: Place
-    macos: Version | None
-    compat: Compat
+class Resolution(Resolver):
+    FRAMEWORKS = stack.TENSORFLOWS
+    PLUGINS = (stack.PLUGIN,)
+
+    @staticmethod
+    def known_pythons(compat: Compat, machine: str) -> list[str]:
+        builds = (build for name in (*TENSORFLOWS, stack.PLUGIN) for build in compat.builds(name, machine))
+        return sorted({python for build in builds for python in build.pythons}, key=Version)
 
     @property
-    def manifest(self) -> Manifest:
-        return self.install.manifest
+    def support(self) -> tuple[bool, ...]:
+        names = [name for name in TENSORFLOWS if self.wants(name)]
+        has_wheels = all(self.installable(name) or not self.allowed(name) for name in names)
+        plugins = self.compat.builds(stack.PLUGIN, self.place.machine)
+        could_have_plugin = any(self.python in build.pythons for build in plugins)
+        return self.plugin is not None, has_wheels, self.consistent is not None, could_have_plugin
 
-    @property
-    def python(self) -> str:
-        return series(self.place.python)
+    def open_picks(self, id: str) -> list[str]:
+        if id in ("plugin-needs-marker", "gpu-not-found", "activation-dropped", "dependency-conflict"):
+            return []
+        demand, picks = self.tensorflow_demand, []
+        if self.choice and not demand.is_pinned:
+            picks.append(next((r for r in self.choice if r.build.name == demand.entry.name), self.choice[0]))
+        if self.plugin and id.startswith(("plugin", "pair")) and not self.demand(stack.PLUGIN).is_pinned:
+            picks.append(self.plugin)
+        return list(map(str, picks))
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -61,26 +75,6 @@ class Resolution:
     def _has_wheel(self, entry: Entry) -> bool:
         demand = demand_for(entry.name, [entry], self.manifest)
         return entry.origin != "index" or bool(releases(self.compat, entry.name, self.place.machine, demand))
-
-    @cached_property
-    def _demands(self) -> dict[str, Demand]:
-        names = dict.fromkeys(entry.name for entry in self.entries)
-        return {name: demand_for(name, self.entries, self.manifest) for name in names}
-
-    def demand(self, name: str) -> Demand:
-        return self._demands.get(name, Demand())
-
-    def wants(self, name: str) -> bool:
-        return self.demand(name).is_wanted
-
-    @property
-    def wants_tensorflow(self) -> bool:
-        return any(map(self.wants, stack.TENSORFLOWS))
-
-    def is_from_index(self, name: str) -> bool:
-        """pip keeps what conda has installed, unless it is asked for another version."""
-        demand = self.demand(name)
-        return not demand.entries or demand.entry.origin == "index"
 
     def allowed(self, name: str) -> list[Release]:
         """For this Mac's CPU, whatever the Python."""

@@ -14,7 +14,6 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfdoctor.knowledge.ranges import allows, intersect, series
-from tfdoctor.model import stack
 from tfdoctor.model.manifest import MAIN, PYTHON, Entry, Manifest, names_mac, names_other_system
 
 _ALL_PYTHONS = ("2.7", *(f"3.{minor}" for minor in range(4, 30)))
@@ -152,8 +151,10 @@ def python_demand(install: Install, machine: str) -> Demand:
     return demand_for(PYTHON, install.entries(Place("3.11", machine)), install.manifest)
 
 
-def installs_of(manifest: Manifest, places: Sequence[Place]) -> list[Install]:
-    """The plain install; or, where the plugin sits in extras or groups, one with each of those on."""
+def installs_of(
+    manifest: Manifest, places: Sequence[Place], frameworks: Sequence[str], plugins: Sequence[str]
+) -> list[Install]:
+    """The plain install; or, where a plugin sits in extras or groups, one with each of those on."""
     defaults = (MAIN, *(section for section in manifest.default_sections if not names_other_system(section)))
     named = [entry.section for entry in manifest.entries] + [edge.parent for edge in manifest.edges]
     optional = [section for section in dict.fromkeys(named) if " " in section and section not in defaults]
@@ -163,14 +164,14 @@ def installs_of(manifest: Manifest, places: Sequence[Place]) -> list[Install]:
         entries = (entry for place in places for entry in install.entries(place))
         return any(entry.name in names and entry.role in ("install", "replacement") for entry in entries)
 
-    def with_tensorflow(sections: tuple[str, ...], chosen: str | None) -> Install:
-        if not gives(sections, stack.TENSORFLOWS):
-            holders = [s for s in optional if not names_other_system(s) and gives((s,), stack.TENSORFLOWS)]
+    def with_framework(sections: tuple[str, ...], chosen: str | None) -> Install:
+        if not gives(sections, frameworks):
+            holders = [s for s in optional if not names_other_system(s) and gives((s,), frameworks)]
             holders = [s for s in holders if names_mac(s)] or holders
             if holders:
                 return Install(manifest, (*sections, holders[0]), chosen or holders[0])
         return Install(manifest, sections, chosen)
 
-    is_plain = gives(defaults, [stack.PLUGIN])
-    with_plugin = [] if is_plain else [s for s in optional if gives((s,), [stack.PLUGIN])]
-    return [with_tensorflow((*defaults, s), s) for s in with_plugin] or [with_tensorflow(defaults, None)]
+    is_plain = gives(defaults, plugins)
+    with_plugin = [] if is_plain else [s for s in optional if gives((s,), plugins)]
+    return [with_framework((*defaults, s), s) for s in with_plugin] or [with_framework(defaults, None)]

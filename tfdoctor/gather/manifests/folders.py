@@ -8,40 +8,51 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from tfdoctor.gather.files import list_folder, read_text
-from tfdoctor.gather.manifests.formats import JULIA_FILES, read_manifest
+from tfdoctor.gather.manifests import julia_names
+from tfdoctor.gather.manifests.formats import read_manifest
 from tfdoctor.model import stack
 from tfdoctor.model.errors import DoctorError
+from tfdoctor.model.julia import Environment, JuliaFile
 from tfdoctor.model.manifest import Manifest, names_mac, names_other_system
+from tfdoctor.model.saved import SavedReportFound
 
 _KNOWN = re.compile(
     r"pyproject\.toml|setup\.cfg|pipfile(\.lock)?|pixi\.toml|(uv|poetry)\.lock|pylock(\.[^.]+)?\.toml"
     r"|.*(requirements|constraints).*\.(txt|in)|requirements.*\.lock"
 )
 _REQUIREMENTS_FOLDER = "requirements"
+_FRAMEWORKS = (stack.TENSORFLOWS, stack.JAX_MEMBERS)
+_PLUGINS = (stack.PLUGIN, *stack.JAX_PLUGINS)
 _FOR_OTHERS = "its name says that it is not for Macs"
 
 
 def gather_manifests(
     paths: Sequence[str], agreed: Collection[str], with_siblings: bool = False
-) -> list[Manifest]:
+) -> tuple[list[Manifest], list[Environment]]:
     files: dict[str, str] = {}
     for path in paths:
         for file in _files(path, with_siblings):
             files.setdefault(os.path.realpath(file), file)
     named = set() if with_siblings else {os.path.realpath(path) for path in paths}
-    manifests = {real: _read(file, agreed, is_named=real in named) for real, file in files.items()}
+    read = {real: _read(file, agreed, is_named=real in named) for real, file in files.items()}
+    julia = [one for each in read.values() if isinstance(each, JuliaFile) for one in each.environments]
+    manifests = {real: each for real, each in read.items() if isinstance(each, Manifest)}
     manifests = {
         real: manifest if real in named else _unless_for_others(real, manifest, manifests)
         for real, manifest in manifests.items()
     }
     spoken_for = {real for each in manifests.values() if not each.passed_over for real in each.includes}
     spoken_for |= {real for real in files if real.endswith(".in") and f"{real[:-3]}.txt" in files}
-    return [manifest for real, manifest in manifests.items() if real not in spoken_for]
+    return [manifest for real, manifest in manifests.items() if real not in spoken_for], list(
+        dict.fromkeys(julia)
+    )
 
 
-def _read(file: str, agreed: Collection[str], is_named: bool) -> Manifest:
+def _read(file: str, agreed: Collection[str], is_named: bool) -> Manifest | JuliaFile:
     try:
         return read_manifest(file, agreed)
+    except SavedReportFound:
+        raise
     except DoctorError:
         if is_named or not names_other_system(os.path.basename(file)):
             raise
@@ -53,53 +64,61 @@ def _files(path: str, with_siblings: bool) -> list[str]:
         if not (with_siblings and os.path.isfile(path)):
             return [path]
         is_other = path.endswith((".yml", ".yaml", "tfdoctor.toml"))  # a hook can't tell these by their names
+        is_other |= julia_names.has_julia_name(os.path.basename(path))  # its project speaks for it
         return [*_project_files(os.path.dirname(path)), *([] if is_other else [path])]
     if found := list(_project_files(path)):
         return found
     hint = "; to examine an environment, use --python" if os.path.isdir(os.path.join(path, "bin")) else ""
-    missing = "has no requirements, pyproject.toml, environment.yml or lock"
+    missing = "has no requirements, pyproject.toml, environment.yml, lock or Project.toml"
     raise DoctorError(f"the folder '{path}' {missing}{hint}")
 
 
 def _project_files(folder: str) -> Iterator[str]:
     holds_requirements = os.path.basename(os.path.abspath(folder)).lower() == _REQUIREMENTS_FOLDER
-    for written in list_folder(folder or os.curdir):
+    names = list_folder(folder or os.curdir)
+    julia = julia_names.files_among(names)
+    for written in names:
         name, path = written.lower(), os.path.normpath(os.path.join(folder, written))
         if name == _REQUIREMENTS_FOLDER and os.path.isdir(path) and not holds_requirements:
             yield from _project_files(path)
         elif not name.startswith(".") and os.path.isfile(path):
             is_listed = holds_requirements and name.endswith((".txt", ".in")) and "readme" not in name
-            if is_listed or _KNOWN.fullmatch(name) or name in JULIA_FILES or _is_conda_environment(path):
+            if is_listed or _KNOWN.fullmatch(name) or written in julia or _is_told_by_content(path):
                 yield path
 
 
-def _is_conda_environment(path: str) -> bool:
+def _is_told_by_content(path: str) -> bool:
+    """A Pluto notebook, or a conda environment."""
+    if path.endswith(".jl"):
+        return julia_names.NOTEBOOK_HEADING in (read_text(path, 64) or "")
     if not path.lower().endswith((".yml", ".yaml")):
         return False
     text = (read_text(path, 65536) or "").replace("\0", "")
     lists_packages = re.search(r"(?mi)^\W{0,2}dependencies\s*:", text)
     return bool(
         lists_packages
-        and re.search(r"(?mi)^\W{0,2}channels\s*:|^\s*-\s+[\"']?(python|pip|tensorflow)\b", text)
+        and re.search(r"(?mi)^\W{0,2}channels\s*:|^\s*-\s+[\"']?(python|pip|tensorflow|jax)\b", text)
     )
 
 
 def _unless_for_others(real: str, manifest: Manifest, everything: dict[str, Manifest]) -> Manifest:
     """A folder often holds one file for each system, and nothing but their names says so."""
     name = os.path.basename(manifest.file)
-    if names_mac(name) or any(entry.name == stack.PLUGIN for entry in manifest.entries):
+    if names_mac(name) or _holds(manifest, _PLUGINS):
         return manifest
-    if not manifest.includes and not any(entry.name in stack.TENSORFLOWS for entry in manifest.entries):
+    if not manifest.includes and not any(_holds(manifest, names) for names in _FRAMEWORKS):
         return manifest  # it has nothing to be blamed for
     if names_other_system(name):
         return replace(manifest, passed_over=_FOR_OTHERS)
+    own = next((names for names in _FRAMEWORKS if _holds(manifest, names)), stack.TENSORFLOWS)
     for other, rival in everything.items():
-        has_tensorflow = any(entry.name in stack.TENSORFLOWS for entry in rival.entries)
         is_for_macs = names_mac(os.path.basename(rival.file)) or (
-            rival.kind == "wishes"
-            and manifest.kind == "wishes"
-            and any(e.name == stack.PLUGIN for e in rival.entries)
+            rival.kind == manifest.kind == "wishes" and _holds(rival, _PLUGINS)
         )
-        if os.path.dirname(other) == os.path.dirname(real) and has_tensorflow and is_for_macs:
+        if os.path.dirname(other) == os.path.dirname(real) and _holds(rival, own) and is_for_macs:
             return replace(manifest, passed_over=f"Macs have {os.path.basename(rival.file)}")
     return manifest
+
+
+def _holds(manifest: Manifest, names: Collection[str]) -> bool:
+    return any(entry.name in names for entry in manifest.entries)

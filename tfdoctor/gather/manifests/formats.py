@@ -8,25 +8,30 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from tfdoctor.gather.manifests import listings, locks, pipenv, poetry
+from tfdoctor.gather.manifests import julia_names, listings, locks, pipenv, poetry
 from tfdoctor.gather.manifests.conda import read_environment
 from tfdoctor.gather.manifests.pixi import read_pixi
 from tfdoctor.gather.manifests.pyproject import read_pyproject
 from tfdoctor.gather.manifests.requirements import read_requirements
 from tfdoctor.gather.manifests.setup_cfg import read_setup_cfg
 from tfdoctor.gather.manifests.source import Source, read_source, table
+from tfdoctor.model.julia import JuliaFile
 from tfdoctor.model.manifest import Manifest
+from tfdoctor.model.saved import SavedReportFound, is_report
 
-JULIA_FILES = ("manifest.toml", "project.toml", "juliaproject.toml", "juliamanifest.toml")
 _PYTHON_TABLES = {"project", "tool", "build-system", "dependency-groups"}
 _HEADING = re.compile(r"""(?m)^\s*\[\[?[\w."' -]+\]\]?\s*(?:#.*)?$""")
 
 
-def read_manifest(path: str, agreed: Collection[str] = ()) -> Manifest:
+def read_manifest(path: str, agreed: Collection[str] = ()) -> Manifest | JuliaFile:
     """`agreed` names more packages to keep. Raises DoctorError for a file that no installer would take."""
     source = read_source(path)
     name, text = os.path.basename(path).lower(), source.text
-    if name.endswith((".py", ".ipynb")):
+    if text.lstrip().startswith(julia_names.NOTEBOOK_HEADING):
+        from tfdoctor.gather.manifests.julia import read_notebook
+
+        return read_notebook(source)
+    if name.endswith((".py", ".ipynb", ".jl")):
         source.refuse(None, "it is code, and tfdoctor runs none: give the project's requirements or its lock")
     if name in ("pixi.lock", "conda-lock.yml"):
         source.refuse(None, "tfdoctor does not read this lock: give pixi.toml or environment.yml")
@@ -46,6 +51,8 @@ def read_manifest(path: str, agreed: Collection[str] = ()) -> Manifest:
 
 def _from_json(source: Source, agreed: Collection[str]) -> Manifest:
     document = source.json()
+    if is_report(document):
+        raise SavedReportFound(source.name, document)
     if isinstance(document, list):
         return listings.read_json_listing(source, document, agreed)
     if not isinstance(document, dict) or not document.keys() & {"_meta", "default"}:
@@ -53,13 +60,16 @@ def _from_json(source: Source, agreed: Collection[str]) -> Manifest:
     return _with_source(pipenv.read_pipfile_lock(source, document, agreed), source, "Pipfile", agreed)
 
 
-def _from_toml(source: Source, name: str, agreed: Collection[str]) -> Manifest:
+def _from_toml(source: Source, name: str, agreed: Collection[str]) -> Manifest | JuliaFile:
     document = source.toml()
     keys = document.keys()
-    if keys & {"julia_version", "manifest_format", "deps"} or (
-        name in JULIA_FILES and not keys & _PYTHON_TABLES
-    ):
-        return Manifest(source.name, passed_over="it is a Julia project, and only Python projects are judged")
+    is_julia = julia_names.has_julia_name(os.path.basename(source.path)) or julia_names.has_julia_content(
+        document
+    )
+    if is_julia and not keys & _PYTHON_TABLES:
+        from tfdoctor.gather.manifests.julia import read_julia
+
+        return read_julia(source, document)
     if "lock-version" in keys:
         return _with_source(locks.read_pylock(source, document, agreed), source, "pyproject.toml", agreed)
     if name == "pdm.lock" or "lock_version" in table(document, "metadata"):
@@ -74,7 +84,7 @@ def _from_toml(source: Source, name: str, agreed: Collection[str]) -> Manifest:
     if name == "pixi.toml" or "workspace" in keys or "channels" in table(document, "project"):
         return read_pixi(source, document, agreed)
     if name != "pyproject.toml" and not keys & _PYTHON_TABLES:
-        source.refuse(None, "this TOML is no Python project file or lock that tfdoctor knows")
+        source.refuse(None, "this TOML is no project file or lock that tfdoctor knows")
     return read_pyproject(source, document, agreed)
 
 
@@ -89,4 +99,6 @@ def _with_source(manifest: Manifest, lock: Source, name: str, agreed: Collection
     if not os.path.isfile(path):
         return manifest
     source = read_manifest(path, agreed)
+    if isinstance(source, JuliaFile):
+        return manifest
     return replace(manifest, source=source, includes=(os.path.realpath(path), *source.includes))

@@ -144,7 +144,7 @@ def _graph(packages: list[dict[str, Any]], project: dict[str, Any] | None) -> Gr
     if project is None:
         for package in packages:
             name = canonicalize_name(package["name"])
-            if name not in required or name in ("tensorflow", "tensorflow-macos"):
+            if name not in required or name in ("tensorflow", "tensorflow-macos", "jax"):
                 graph.add(MAIN, name)
         return graph
     for section, keys in dependency_tables(project):

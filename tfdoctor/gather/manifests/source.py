@@ -88,6 +88,8 @@ class Source:
             return json.loads(self.text)
         except json.JSONDecodeError as error:
             self.refuse(error.lineno, f"not valid JSON: {error.msg}")
+        except ValueError:
+            self.refuse(None, "it holds a number that is too long")
         except RecursionError:
             self.refuse(None, "it is nested too deeply")
 

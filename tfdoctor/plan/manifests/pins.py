@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from tfdoctor.diagnose.manifests.engine import Verdict, known_pythons
+from tfdoctor.diagnose.manifests.engine import Verdict
 from tfdoctor.diagnose.manifests.resolution import Resolution
 from tfdoctor.knowledge.compat import TENSORFLOWS, Build
 from tfdoctor.knowledge.compat_choice import installable, true_range, working_pairs
@@ -25,7 +25,7 @@ class Pins:
     pythons: tuple[str, ...]  # that have wheels of them
 
 
-def choose_pins(verdict: Verdict, request: Request, edited: Resolution) -> Pins | None:
+def choose_pins(verdict: Verdict[Resolution], request: Request, edited: Resolution) -> Pins | None:
     """`edited` is of the file that takes the pins, which for a lock is its manifest."""
     resolution = verdict.resolution
     present = _present(resolution)
@@ -52,7 +52,7 @@ def choose_pins(verdict: Verdict, request: Request, edited: Resolution) -> Pins 
 
 def _options(resolution: Resolution, request: Request) -> list[_Option]:
     compat, machine, macos = resolution.compat, resolution.place.machine, resolution.macos
-    pythons = known_pythons(compat, machine)
+    pythons = resolution.known_pythons(compat, machine)
     if request.gpu or resolution.wants(stack.PLUGIN):
         return list(dict.fromkeys(pair for p in pythons for pair in working_pairs(compat, p, machine, macos)))
     builds = (

@@ -1,38 +1,30 @@
-"""Gives each finding in a project file the lines to write. Other systems keep what they had."""
+"""Turns new pins into the lines to write in a project file. Other systems keep what they had."""
 
 from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Generic
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from tfdoctor.diagnose.manifests.checks import is_installed_elsewhere
-from tfdoctor.diagnose.manifests.engine import Verdict
-from tfdoctor.diagnose.manifests.resolution import is_not_for_macs
+from tfdoctor.diagnose.manifests.engine import BAD_PAIRS, R, Verdict
+from tfdoctor.diagnose.manifests.intent import is_installed_elsewhere
 from tfdoctor.diagnose.manifests.selection import Install, Place, holds
 from tfdoctor.knowledge.ranges import spelled
-from tfdoctor.knowledge.workarounds import NO_PLUGIN_OPTIMIZERS
-from tfdoctor.model import stack
 from tfdoctor.model.facts import Request
 from tfdoctor.model.manifest import PYTHON, Entry, Syntax, names_mac
-from tfdoctor.model.report import Finding, Fix
-from tfdoctor.plan.manifests.pins import bounds_for, choose_pins
+from tfdoctor.model.report import INTERNAL_ERROR, Finding, Fix
+from tfdoctor.plan.manifests.pins import Pins
 from tfdoctor.plan.manifests.syntax import Line, python_line, written
 
-_ONLY_ON_MACS = (stack.PLUGIN, "tensorflow-macos")
 
-
-def with_edits(verdict: Verdict, request: Request) -> list[Finding]:
-    editor = _Editor(verdict, request)
-    return [replace(finding, fix=editor.fix_for(finding) or finding.fix) for finding in verdict.findings]
-
-
-class _Editor:
-    def __init__(self, verdict: Verdict, request: Request) -> None:
+class Editor(ABC, Generic[R]):
+    def __init__(self, verdict: Verdict[R], request: Request) -> None:
         self._verdict, self._request = verdict, request
         self._resolution = resolution = verdict.resolution
         manifest = resolution.manifest
@@ -40,60 +32,43 @@ class _Editor:
         source = manifest.source or manifest
         self._source = replace(resolution, install=Install(source, resolution.install.sections))
         self._entries = self._source.install.entries(resolution.place)
-        if self._is_generated:  # of a lock's entries, people wrote at most these
-            self._entries = [e for e in self._entries if e.name in (*stack.TENSORFLOWS, stack.PLUGIN, PYTHON)]
+        if self._is_generated:
+            written_by_people = (*resolution.FRAMEWORKS, *resolution.PLUGINS, PYTHON)
+            self._entries = [e for e in self._entries if e.name in written_by_people]
 
-    def fix_for(self, finding: Finding) -> Fix | None:
-        resolution, evidence = self._resolution, finding.evidence
-        if finding.id == "activation-dropped":
-            lead = (
-                "To be safe, put this line after `import tensorflow as tf`, and name "
-                f"{NO_PLUGIN_OPTIMIZERS.name} among the workarounds of the team's policy."
-            )
-            return Fix(lead, code=NO_PLUGIN_OPTIMIZERS.code)
-        if "macos" in evidence:
+    def findings(self) -> tuple[Finding, ...]:
+        """The verdict's, each with its edit."""
+        return tuple(replace(each, fix=self._fix_for(each) or each.fix) for each in self._verdict.findings)
+
+    @abstractmethod
+    def _cure(self, finding: Finding) -> Fix | None:
+        """For a finding that is particular to the stack."""
+
+    @abstractmethod
+    def _move_pair(self) -> Fix | None:
+        """To the nearest releases that work together."""
+
+    def _fix_for(self, finding: Finding) -> Fix | None:
+        if finding.id == INTERNAL_ERROR or "macos" in finding.evidence:
             return None
-        if evidence.get("only_some_pythons"):
+        if finding.evidence.get("only_some_pythons"):
             return self._narrow_python()
         if finding.id == "plugin-needs-marker":
-            pair_fixes = (
-                self.fix_for(f)
-                for f in self._verdict.findings
-                if f.id != finding.id and f.severity == "error"
-            )
-            covering = (fix for fix in pair_fixes if fix and stack.PLUGIN in (fix.code or ""))
-            if any(covering):
-                return Fix("The lines above add the marker.")
-            return self._rewrite({stack.PLUGIN: self._own_specifier(stack.PLUGIN)})
-        if finding.id == "team-version-mismatch" and evidence["package"] not in ("tensorflow", stack.PLUGIN):
-            name, agreed = evidence["package"], self._request.policy.versions[evidence["package"]]
-            return (
-                self._python_fix(agreed, agreed.strip("=.*"))
-                if name == PYTHON
-                else self._rewrite({name: agreed})
-            )
-        if (
-            finding.id.endswith("-mismatch")
-            and finding.id != "team-version-mismatch"
-            and resolution.tensorflow
-        ):
-            return self._rewrite(
-                bounds_for(self._source, resolution.tensorflow.build)
-                or bounds_for(resolution, resolution.tensorflow.build)
-            )
-        return self._move_pair()
+            return self._add_marker(finding.evidence["package"])
+        return self._cure(finding)
 
-    def _own_specifier(self, name: str) -> str:
-        own = [entry for entry in self._entries if entry.name == name] or self._resolution.demand(
-            name
-        ).entries
-        return own[-1].ranges[-1]
+    def _add_marker(self, plugin: str) -> Fix:
+        others = (self._fix_for(f) for f in self._verdict.findings if f.severity == "error")
+        if any(fix and plugin in (fix.code or "") for fix in others):
+            return Fix("The lines above add the marker.")
+        own = [entry for entry in self._entries if entry.name == plugin]
+        return self._rewrite({plugin: (own or self._resolution.demand(plugin).entries)[-1].ranges[-1]})
 
-    def _move_pair(self) -> Fix | None:
-        pins = choose_pins(self._verdict, self._request, self._source)
-        if pins is None:
-            return None
-        fix = self._rewrite(pins.specifiers, replaces_tensorflow=True)
+    def _is_for_macs_only(self, name: str) -> bool:
+        return name in (*self._resolution.PLUGINS, "tensorflow-macos")
+
+    def _move_to(self, pins: Pins, replaces: Callable[[Entry], bool]) -> Fix:
+        fix = self._rewrite(pins.specifiers, replaces)
         named = self._verdict.pythons
         if set(named or [self._resolution.python]).issubset(pins.pythons) or (
             named and not set(named).isdisjoint(pins.pythons)
@@ -113,11 +88,7 @@ class _Editor:
         }
         working = tuple(python for python in self._verdict.pythons if python not in failing)
         # Where some Pythons get a bad pair, the pair is what to change.
-        is_pair = any(
-            f.id == "plugin-cannot-load" and f.evidence.get("only_some_pythons")
-            for f in self._verdict.findings
-        )
-        if is_pair:
+        if any(f.id in BAD_PAIRS and f.evidence.get("only_some_pythons") for f in self._verdict.findings):
             return self._move_pair()
         return self._python_fix(_range(working), working[-1]) if working else None
 
@@ -132,15 +103,12 @@ class _Editor:
         old = [entry for entry in self._entries if entry.name == PYTHON][-1:]
         return self._fix(old, [line], "")
 
-    def _rewrite(self, pins: Mapping[str, str], replaces_tensorflow: bool = False) -> Fix:
-        old = [
-            entry
-            for entry in self._entries
-            if entry.name in pins
-            or (replaces_tensorflow and (entry.name in stack.TENSORFLOWS or is_not_for_macs(entry)))
-        ]
+    def _rewrite(
+        self, pins: Mapping[str, str], replaces: Callable[[Entry], bool] = lambda entry: False
+    ) -> Fix:
+        old = [entry for entry in self._entries if entry.name in pins or replaces(entry)]
         # An included file's open requirement is narrowed by the new pin, and can stay as it is.
-        home = max(reversed(old), key=lambda e: e.name == stack.PLUGIN, default=None)
+        home = max(reversed(old), key=lambda e: e.name in self._resolution.PLUGINS, default=None)
         old = [e for e in old if home is None or _place(e) == _place(home) or not _is_harmless(e, pins)]
         syntax = home.syntax if home else self._source.manifest.syntax
         here, others = _markers(self._resolution.place.machine)
@@ -148,7 +116,7 @@ class _Editor:
         lines = [line for entry in old for line in self._kept(entry, others, is_shared, syntax, pins)]
         for name, specifier in pins.items():
             # A Pipfile has one entry for each name, which every system then shares.
-            is_for_all = syntax == "pipfile" and name not in _ONLY_ON_MACS
+            is_for_all = syntax == "pipfile" and not self._is_for_macs_only(name)
             lines.append(Line(name, specifier, here if is_shared and not is_for_all else ""))
         lines.sort(key=lambda line: list(pins).index(line.name) if line.name in pins else -1)
         return self._fix(old, written(lines, syntax), self._table(syntax, is_shared, old))
@@ -174,7 +142,7 @@ class _Editor:
         on_linux = holds(entry.marker, Place(self._resolution.python, "x86_64", "Linux"))
         if (
             on_linux
-            and entry.name not in _ONLY_ON_MACS
+            and not self._is_for_macs_only(entry.name)
             and not names_mac(entry.section)
             and entry.origin == "index"
         ):

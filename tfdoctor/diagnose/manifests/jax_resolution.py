@@ -1,0 +1,206 @@
+"""Picks jax, jaxlib and a plugin for one Mac and one Python, as an installer would today."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from tfdoctor.diagnose.manifests.releases import lowest_versions
+from tfdoctor.diagnose.manifests.resolution import Resolution
+from tfdoctor.diagnose.manifests.resolver import Resolver
+from tfdoctor.diagnose.manifests.selection import Demand, demand_for
+from tfdoctor.knowledge import compat_jax, compat_jax_choice
+from tfdoctor.knowledge.compat import Build, Compat
+from tfdoctor.knowledge.ranges import allows, intersect
+from tfdoctor.model import stack
+from tfdoctor.model.manifest import Entry
+
+JAX, JAXLIB = HALVES = ("jax", "jaxlib")
+SHARED = ("numpy", "ml-dtypes")  # with the rest of the project, whose pins may hold JAX back
+_FIRST_TO_REQUIRE_JAXLIB = Version("0.4.30")
+
+
+class Pick(NamedTuple):
+    name: str
+    version: Version
+    build: Build | None  # None for a release that the table lacks
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.version}"
+
+
+Choice = dict[str, Pick]
+
+
+class JaxResolution(Resolver):
+    FRAMEWORKS = stack.JAX_MEMBERS  # each plugin brings JAX with it
+    PLUGINS = stack.JAX_PLUGINS
+
+    @staticmethod
+    def known_pythons(compat: Compat, machine: str) -> list[str]:
+        return compat_jax_choice.pythons(compat, machine)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        entries = self.install.entries(self.place)
+        return [entry for entry in entries if not self._is_overwritten(entry, entries)]
+
+    def _is_overwritten(self, entry: Entry, entries: list[Entry]) -> bool:
+        """conda's pin does not bind pip, which replaces a JAX that the plugin won't take."""
+        if self.manifest.syntax != "conda" or entry.origin != "conda" or entry.name not in HALVES:
+            return False
+        own = demand_for(entry.name, [entry], self.manifest)
+        for name in {each.name for each in entries}.intersection(self.PLUGINS):
+            for build in self._allowed_by(name, demand_for(name, entries, self.manifest))[:1]:
+                if not own.meets(build.requires(entry.name, self.python) or SpecifierSet()):
+                    return True
+        return False
+
+    @property
+    def plugin_names(self) -> list[str]:
+        return list(filter(self.wants, self.PLUGINS))
+
+    @property
+    def plugin(self) -> Pick | None:
+        return self.choice.get(self.plugin_names[0]) if self.wants_plugin else None
+
+    def version(self, name: str) -> Version | None:
+        return self.choice[name].version if name in self.choice else None
+
+    def allowed(self, name: str) -> list[Build]:
+        """For this Mac's CPU, whatever the Python. Newest first."""
+        return self._allowed_by(name, self.demand(name))
+
+    def _allowed_by(self, name: str, demand: Demand) -> list[Build]:
+        builds = compat_jax.builds(self.compat, name, self.place.machine)
+        return [build for build in reversed(builds) if demand.allows(build.version)]
+
+    def fits(self, build: Build) -> bool:
+        is_new_enough = self.macos is None or build.name == JAX or Version(build.macos) <= self.macos
+        return not self.is_from_index(build.name) or (self.python in build.pythons and is_new_enough)
+
+    @cached_property
+    def _candidates(self) -> dict[str, list[Pick]]:
+        """Of each package whose version can be told, in the order in which an installer tries them."""
+        found = {}
+        for name in (*self.plugin_names[:1], *HALVES):
+            demand, builds = self.demand(name), self.allowed(name)
+            if demand.entries and demand.entry.origin == "direct" and not demand.is_pinned:
+                continue
+            if builds:
+                found[name] = [Pick(name, build.version, build) for build in builds if self.fits(build)]
+            elif version := next(lowest_versions(demand), None):
+                found[name] = [Pick(name, version, None)]
+        return found
+
+    @cached_property
+    def consistent(self) -> Choice | None:
+        """The first choice that suits every requirement: an installer backtracks to it."""
+        suited = {name: list(filter(self.suits, picks)) for name, picks in self._candidates.items()}
+        return self._first_agreeing({}, suited)
+
+    @cached_property
+    def agreeing(self) -> Choice | None:
+        """The first in which JAX's own packages take each other."""
+        return self.consistent or self._first_agreeing({}, self._candidates)
+
+    @cached_property
+    def choice(self) -> Choice:
+        if self.agreeing is not None:
+            return self.agreeing
+        wanted = {name: picks or self._pinned(name) for name, picks in self._candidates.items()}
+        return {name: picks[0] for name, picks in wanted.items() if picks and self.wants(name)}
+
+    def _pinned(self, name: str) -> list[Pick]:
+        """Even one that has no wheel here: it may be at odds with the others on every Python."""
+        return [
+            Pick(name, build.version, build) for build in self.allowed(name) if self.demand(name).is_pinned
+        ]
+
+    def _first_agreeing(self, chosen: Choice, candidates: dict[str, list[Pick]]) -> Choice | None:
+        if not candidates:
+            return chosen
+        (name, picks), *rest = candidates.items()
+        if not self._is_installed(name, chosen):
+            return self._first_agreeing(chosen, dict(rest))
+        for pick in picks:
+            if all(self.takes(earlier, pick) for earlier in chosen.values()):
+                found = self._first_agreeing({**chosen, name: pick}, dict(rest))
+                if found is not None:
+                    return found
+        return None
+
+    def _is_installed(self, name: str, chosen: Choice) -> bool:
+        if self.wants(name) or self.manifest.kind != "wishes":
+            return self.wants(name)
+        if JAX in chosen and self._binds_jaxlib(chosen[JAX]):
+            return True
+        plugins = (chosen.get(plugin) for plugin in self.plugin_names[:1])
+        return any(not (each and each.build) or each.build.requires(name, self.python) for each in plugins)
+
+    def _binds_jaxlib(self, jax: Pick) -> bool:
+        """An older jax leaves jaxlib to its extras, so an installer is free to take the newest."""
+        asks = any("cpu" in entry.extras or entry.origin == "conda" for entry in self.demand(JAX).entries)
+        return jax.version >= _FIRST_TO_REQUIRE_JAXLIB or (asks and self.manifest.kind == "wishes")
+
+    def takes(self, asker: Pick, other: Pick) -> bool:
+        if asker.name == JAX and not self._binds_jaxlib(asker):
+            return True
+        if asker.build is None:
+            return asker.name != JAX or compat_jax.mismatch(self.compat, asker.version, other.version) is None
+        return allows(asker.build.requires(other.name, self.python) or SpecifierSet(), other.version)
+
+    def suits(self, pick: Pick) -> bool:
+        declared = {name: pick.build.requires(name, self.python) for name in self._held if pick.build}
+        return all(
+            needs is None or any(intersect(each, needs) for each in self._held[name])
+            for name, needs in declared.items()
+        )
+
+    @cached_property
+    def _held(self) -> dict[str, list[SpecifierSet]]:
+        """What the file's own pins and its TensorFlow leave of each shared package."""
+        beside = self.beside
+        tensorflow = beside.tensorflow if beside.wants_framework else None
+        held = {
+            name: [
+                each & (beside.declared(tensorflow.build, name) if tensorflow else "")
+                for each in self.demand(name).ranges
+            ]
+            for name in SHARED
+        }
+        return {name: ranges for name, ranges in held.items() if any(ranges)}
+
+    @cached_property
+    def beside(self) -> Resolution:
+        """Of the TensorFlow in the same install."""
+        return Resolution(self.install, self.place, self.macos, self.compat)
+
+    def on_python(self, python: str) -> JaxResolution:
+        return replace(self, place=replace(self.place, python=python))
+
+    @property
+    def support(self) -> tuple[bool, ...]:
+        machine = self.place.machine
+        could_work = all(
+            compat_jax_choice.best_trio(self.compat, self.python, machine, None, name)
+            for name in self.plugin_names[:1]
+        )
+        has_wheels = all(self._candidates.values())
+        for_tensorflow = self.beside.support if self.beside.wants_framework else ()
+        return self.agreeing is not None, has_wheels, *for_tensorflow, self.consistent is not None, could_work
+
+    def open_picks(self, id: str) -> list[str]:
+        if id not in ("jax-too-new", "jax-jaxlib-mismatch"):
+            return []
+        picks = [
+            self.choice[name] for name in HALVES if name in self.choice and not self.demand(name).is_pinned
+        ]
+        is_settled = (
+            self.demand(JAX).is_pinned and JAX in self.choice and self._binds_jaxlib(self.choice[JAX])
+        )
+        return [] if is_settled else list(map(str, picks))
