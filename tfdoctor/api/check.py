@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Union
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
 from tfdoctor.api.display import Report
+from tfdoctor.api.paths import StrPath, paths_in
 from tfdoctor.api.reports import build_report
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.engine import diagnose, wanted_runs
@@ -20,19 +21,21 @@ from tfdoctor.gather.runs import run_worker
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts, Request
+from tfdoctor.model.machine import Host
 from tfdoctor.model.runs import STEP_NAMES, RunSpec
+from tfdoctor.model.saved import SavedReportFound
 
 # The first import after an install compiles modules, while macOS scans a gigabyte of libraries.
 STEP_TIMEOUT = 120
 
 Progress = Callable[[str], None]
-StrPath = Union[str, "os.PathLike[str]"]
 
 
 def check(
     python: str | os.PathLike[str] | None = sys.executable,
     *,
     files: StrPath | Iterable[StrPath] = (),
+    kernel: str | None = None,
     python_version: str | None = None,
     with_siblings: bool = False,
     static: bool = False,
@@ -47,28 +50,73 @@ def check(
 ) -> Report:
     """Examines an environment. With `python=None`, it chooses one as the command does.
 
-    With `files`, it judges those project files or folders for a Mac instead, and runs nothing.
+    With `kernel`, it examines what that Jupyter kernel runs. With `files`, it runs nothing: it judges those
+    project files or folders for a Mac, or one saved report again.
     Raises DoctorError where the command would print one line and exit with 2.
     """
     ignored = ids_to_ignore(ignore)
     check_timeout(timeout)
-    paths = [os.fspath(path) for path in ([files] if isinstance(files, (str, os.PathLike)) else files)]
+    paths = paths_in(files)
     if paths:
         from tfdoctor.api.projects import check_files
 
-        if before_install:
-            raise DoctorError("--before-install judges this machine, so it takes no file")
+        if before_install or kernel is not None:
+            option = "--before-install" if before_install else "--kernel"
+            raise DoctorError(f"{option} judges this machine, so it takes no file")
         request = with_policy(Request(static=True, gpu=gpu, cpu=cpu), near=paths[0])
         mac = gather_host(platform or "macos-arm64", macos)
-        return check_files(paths, request, mac, python_version, with_siblings, ignored)
+        try:
+            return check_files(paths, request, mac, python_version, with_siblings, ignored)
+        except SavedReportFound as found:
+            if len(paths) > 1 or os.path.isdir(paths[0]):
+                raise
+            if platform or macos or python_version:
+                raise DoctorError(
+                    f"{found.name} is a saved report, which names its own machine: "
+                    "leave out --platform, --macos and --python-version"
+                ) from None
+            return replace(_check_saved(found, gpu, cpu, ignored), fail_on=request.policy.fail_on)
     if python_version or with_siblings:
         option = "--python-version" if python_version else "--with-siblings"
         raise DoctorError(f"{option} is for project files: name one, or a folder, as in `tfdoctor check .`")
     progress("reading the environment")
     host = gather_host(platform, macos)
     request = with_policy(Request(static or host.assumed, gpu, cpu, before_install))
-    facts = gather_environment(None if python is None else os.fspath(python), host, request, timeout)
-    return build_report(*examine(facts, timeout, progress), ignored)
+    with examined(python, kernel, host, request, timeout) as (facts, subject):
+        return replace(build_report(*examine(facts, timeout, progress), ignored), subject=subject)
+
+
+def _check_saved(found: SavedReportFound, gpu: bool, cpu: bool, ignored: frozenset[str]) -> Report:
+    from tfdoctor.api.saved import judge_saved
+    from tfdoctor.gather.saved.reports import load_saved
+
+    saved = load_saved(found.name, found.document)
+    if gpu or cpu:
+        saved = replace(
+            saved, facts=replace(saved.facts, request=replace(saved.facts.request, gpu=gpu, cpu=cpu))
+        )
+    return judge_saved(saved, ignored)
+
+
+@contextmanager
+def examined(
+    python: StrPath | None, kernel: str | None, host: Host, request: Request, timeout: float | None
+) -> Iterator[tuple[Facts, str]]:
+    """The static facts, and a sentence on the kernel, whose variables stay set meanwhile."""
+    if kernel is None:
+        yield gather_environment(None if python is None else os.fspath(python), host, request, timeout), ""
+        return
+    from tfdoctor.gather.survey.notebooks import kernel_named, with_variables
+
+    if python not in (None, sys.executable):
+        raise DoctorError("give either --kernel or --python: a kernel names its own Python")
+    found, choice = kernel_named(kernel)
+    with with_variables(found.variables):
+        facts = gather_environment(choice, host, request, timeout)
+        # A notebook uses neither this shell's `python` nor another kernel.
+        facts = replace(facts, shell=replace(facts.shell, active=False, kernels=()))
+        sets = f", which sets {', '.join(found.variables)}" if found.variables else ""
+        yield facts, f'The Jupyter kernel "{found.name}" ({found.file}){sets}.'
 
 
 def examine(

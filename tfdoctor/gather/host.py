@@ -28,7 +28,9 @@ Read = Callable[[str], "str | None"]
 
 
 def this_system() -> str:
-    return "Windows" if sys.platform == "win32" else os.uname().sysname
+    if sys.platform == "win32":
+        return "Windows"
+    return os.uname().sysname
 
 
 def this_machine() -> str:

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from tfdoctor.gather import layout
 from tfdoctor.gather.binaries import read_binary
 from tfdoctor.gather.host import ask, normal_machine, this_machine, this_system
-from tfdoctor.gather.locate import Choice
+from tfdoctor.gather.locate import Choice, is_stub
 from tfdoctor.gather.runs import TOO_OLD, run_worker
 from tfdoctor.model.binaries import Binary
 from tfdoctor.model.errors import DoctorError
@@ -25,6 +25,14 @@ START_TIMEOUT = 15
 _BAD_CPU = 86  # EBADARCH, which only macOS has
 
 Trouble = Literal["gone", "foreign", "fails"]
+
+
+class NotExaminable(DoctorError):
+    """It is no Python that tfdoctor can examine, though nothing is wrong with it."""
+
+    def __init__(self, message: str, brief: str, version: str | None = None) -> None:
+        super().__init__(message)
+        self.brief, self.version = brief, version
 
 
 def gather_interpreter(choice: Choice, host: Host, timeout: float | None) -> Interpreter:
@@ -57,8 +65,10 @@ def _examine(choice: Choice, host: Host, binary: Binary, timeout: float) -> Inte
         target = os.path.realpath(python)
         gone = f"links to {target}, which is gone" if os.path.islink(python) else "is gone"
         return _from_files(choice, binary, "gone", gone)
-    if this_system() == "Darwin" and str(python) == "/usr/bin/python3" and not ask(["xcode-select", "-p"]):
-        raise DoctorError("/usr/bin/python3 is only Apple's stub: name a real Python with --python PATH")
+    if this_system() == "Darwin" and is_stub(python) and not ask(["/usr/bin/xcode-select", "-p"]):
+        raise NotExaminable(
+            f"{python} is only Apple's stub: name a real Python with --python PATH", "only Apple's stub"
+        )
     launcher: tuple[str, ...] = ()
     if host.emulated:
         launcher = native_launcher(host, read_binary(Path(sys.executable), host.machine), binary)
@@ -71,7 +81,11 @@ def _examine(choice: Choice, host: Host, binary: Binary, timeout: float) -> Inte
     if description := run.values("describe"):
         return _described(choice, launcher, description)
     if old := re.search(rf"^{TOO_OLD} (\d\.\d+)", run.output, re.M):
-        raise DoctorError(f"{python} is Python {old[1]}, and tfdoctor examines Python 3.8 or later")
+        raise NotExaminable(
+            f"{python} is Python {old[1]}, and tfdoctor examines Python 3.8 or later",
+            "too old to examine",
+            old[1],
+        )
     return _from_files(choice, binary, "fails", _how_it_failed(run, timeout))
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tfdoctor.gather import layout
+from tfdoctor.gather.files import list_folder
 from tfdoctor.model.errors import DoctorError
 
 GIVEN = "--python"
@@ -18,6 +19,8 @@ CONDA_PREFIX = "CONDA_PREFIX"
 NEAREST_VENV = "the nearest .venv"
 OWN = "tfdoctor's own"
 ON_PATH = "PATH"
+
+APPLE_STUB = "/usr/bin/python3"
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,22 @@ def choose_interpreter(given: str | None) -> Choice:
             return Choice(python, NEAREST_VENV)
     if layout.holds(Path(sys.prefix), "tensorflow", "jax"):
         return Choice(Path(sys.executable), OWN)
-    for python in on_path("python3", "python"):
-        if not _is_tool_environment(layout.prefix_of(python)):
+    # On Windows, a venv and python.org's installer have only python.exe.
+    for python in on_path(*(("python", "python3") if sys.platform == "win32" else ("python3", "python"))):
+        if not (is_tool_environment(layout.prefix_of(python)) or _is_store_stub(python)):
             return Choice(python, ON_PATH)
     raise DoctorError("found no Python to examine: name one with --python PATH")
+
+
+def is_stub(python: Path) -> bool:
+    """A system's stand-in for Python, which may open a window that offers to install one."""
+    return (sys.platform == "darwin" and os.path.realpath(python) == APPLE_STUB) or _is_store_stub(python)
+
+
+def _is_store_stub(python: Path) -> bool:
+    """Where the Store's Python is installed, it has a folder beside these links."""
+    beside = list_folder(python.parent) if python.parent.name.lower() == "windowsapps" else None
+    return beside is not None and not any(name.startswith("PythonSoftwareFoundation.") for name in beside)
 
 
 def on_path(*names: str) -> Iterator[Path]:
@@ -71,7 +86,7 @@ def _is_conda_base(prefix: Path) -> bool:
     return os.environ.get("CONDA_DEFAULT_ENV") == "base" or os.path.isdir(prefix / "condabin")
 
 
-def _is_tool_environment(prefix: Path) -> bool:
+def is_tool_environment(prefix: Path) -> bool:
     """pipx and uv mark the environments that they install tools into. uvx keeps its own in uv's cache."""
     marked = any(os.path.exists(prefix / name) for name in ("pipx_metadata.json", "uv-receipt.toml"))
     return marked or Path(os.path.realpath(prefix)).parent.name.startswith(("archive-v", "environments-v"))

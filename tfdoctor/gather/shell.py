@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import shutil
@@ -13,6 +12,7 @@ from pathlib import Path
 from tfdoctor.gather import layout, locate
 from tfdoctor.gather.binaries import read_binary
 from tfdoctor.gather.files import list_folder, read_text, same_place
+from tfdoctor.gather.kernels import kernels_in, user_folder
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.model.machine import Host, Interpreter, Launcher, Shell
 
@@ -24,6 +24,10 @@ VARIABLES = (
     "DYLD_FALLBACK_LIBRARY_PATH",
     "DYLD_INSERT_LIBRARIES",
     "DYLD_LIBRARY_PATH",
+    "ENABLE_PJRT_COMPATIBILITY",
+    "JAX_ENABLE_X64",
+    "JAX_PLATFORMS",
+    "JAX_PLATFORM_NAME",
     "KERAS_BACKEND",
     "KMP_DUPLICATE_LIB_OK",
     "PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION",
@@ -65,7 +69,7 @@ def gather_shell(interpreter: Interpreter, host: Host) -> Shell:
 
 def _launcher(name: str, python: Path, examined: Interpreter) -> Iterator[Launcher]:
     """Nothing for a shim, such as pyenv's or Apple's: only running it would tell where it leads."""
-    if os.path.exists(python) and (read_text(python, 2) == "#!" or str(python) == "/usr/bin/python3"):
+    if locate.is_stub(python) or read_text(python, 2) == "#!" or str(python) == locate.APPLE_STUB:
         return
     prefix = layout.prefix_of(python)
     if layout.is_venv(prefix) or examined.kind == "venv":
@@ -80,11 +84,11 @@ def _commands(interpreter: Interpreter) -> Iterator[Launcher]:
         if found := shutil.which(name):
             yield from _launcher(name, Path(os.path.abspath(found)), interpreter)
     for name in ("pip", "pip3"):
-        if (found := shutil.which(name)) and (python := _script_interpreter(found)):
+        if (found := shutil.which(name)) and (python := script_interpreter(found)):
             yield from _launcher(name, python, interpreter)
 
 
-def _script_interpreter(script: str) -> Path | None:
+def script_interpreter(script: str) -> Path | None:
     """From a shebang, or from the line that installers write where the path is long or has spaces."""
     head = read_text(script, 2048) or ""
     match = re.match(r"#!/bin/sh\n'''exec' (['\"]?)(/.*?)\1 \"\$0\"|#!()(/\S*/python[^/\s]*)\s", head)
@@ -93,15 +97,9 @@ def _script_interpreter(script: str) -> Path | None:
 
 def _kernels(interpreter: Interpreter) -> Iterator[Launcher]:
     """The user's own kernels, which every Jupyter on the machine offers."""
-    default = "~/Library/Jupyter" if sys.platform == "darwin" else "~/.local/share/jupyter"
-    folder = Path(os.path.expanduser(os.environ.get("JUPYTER_DATA_DIR") or default), "kernels")
-    for name in list_folder(folder):
-        try:
-            python = Path(json.loads(read_text(folder / name / "kernel.json") or "")["argv"][0])
-        except (ValueError, LookupError, TypeError, RecursionError):
-            continue
-        if python.is_absolute() and python.name.startswith("python") and "\0" not in str(python):
-            yield from _launcher(name, python, interpreter)
+    for kernel in kernels_in(user_folder()):
+        if kernel.python:
+            yield from _launcher(kernel.name, kernel.python, interpreter)
 
 
 def _native_pythons(host: Host) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -12,10 +12,20 @@ from tfdoctor.model.probes import ProbeResult
 
 Severity = Literal["error", "warning", "info"]
 Basis = Literal["observed", "files", "table"]
+Status = Literal["ok", "warning", "error"]
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 BASES: tuple[Basis, ...] = ("observed", "files", "table")
 INTERNAL_ERROR = "internal-error"
+
+
+def worst(severities: Iterable[str]) -> Status:
+    found = set(severities)
+    return "error" if "error" in found else "warning" if "warning" in found else "ok"
+
+
+def fails(severity: str, fail_on: FailOn) -> bool:
+    return severity in {"error": ("error",), "warning": ("error", "warning"), "never": ()}[fail_on]
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,7 @@ class Plan:
     breaks: tuple[str, ...] = ()  # other packages' requirements that it leaves unmet
     notes: tuple[str, ...] = ()
     cpu_alternative: Plan | None = None
+    successor: Plan | None = None  # the GPU through a maintained successor to jax-metal
 
 
 @dataclass(frozen=True)
@@ -90,9 +101,8 @@ class Report:
     policy_file: str | None = None
 
     @property
-    def status(self) -> Literal["ok", "warning", "error"]:
-        severities = {finding.severity for finding in self.findings}
-        return "error" if "error" in severities else "warning" if "warning" in severities else "ok"
+    def status(self) -> Status:
+        return worst(finding.severity for finding in self.findings)
 
     @property
     def ok(self) -> bool:
@@ -100,8 +110,7 @@ class Report:
         return self.exit_status() == 0
 
     def failing(self, fail_on: FailOn | None = None) -> tuple[Finding, ...]:
-        severities = {"error": ("error",), "warning": ("error", "warning"), "never": ()}
-        return tuple(f for f in self.findings if f.severity in severities[fail_on or self.fail_on])
+        return tuple(finding for finding in self.findings if fails(finding.severity, fail_on or self.fail_on))
 
     def exit_status(self, fail_on: FailOn | None = None) -> int:
         if any(finding.id == INTERNAL_ERROR for finding in self.findings):

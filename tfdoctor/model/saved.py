@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from tfdoctor.model.errors import DoctorError
+from tfdoctor.model.facts import Facts
 
 
 def is_report(document: object) -> bool:
@@ -22,9 +24,25 @@ class SavedReportFound(DoctorError):
         self.document = document
 
 
+class UnusableReport(DoctorError):
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(f"{name}: {reason}")
+        self.reason = reason
+
+
 class MissingFact(LookupError):
     """A check has asked for a fact that an older report does not hold."""
 
     @property
     def reason(self) -> str:
         return f"the saved report lacks the fact {self.args[0]}"
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What is taken from a saved report. Its findings are not: they are made anew from the facts."""
+
+    name: str
+    facts: Facts
+    found: tuple[str, ...] = ()  # the ids that it held then
+    ignored: tuple[str, ...] = ()

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from tfdoctor.model.facts import Facts
 from tfdoctor.model.report import Finding, Report
 from tfdoctor.render import words
+from tfdoctor.render.setup import package_lines, setup_rows
 from tfdoctor.render.terminal import as_text
 
 _SPAN = re.compile(r"(`[^`]+`)")
@@ -16,7 +18,9 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&#$!]|^[-+=]|(?<=^\d)\.")
 def report_markdown(report: Report, verbose: bool = False) -> str:
     blocks = [f"## tfdoctor: {words.tally(report)}", *map(_prose, words.heading(report))]
     if report.probes:
-        rows = (f"| {p.id} | {p.outcome} | {p.seconds:.1f} | {_plain(p.note)} |" for p in report.probes)
+        rows = (
+            f"| {_plain(p.id)} | {p.outcome} | {p.seconds:.1f} | {_plain(p.note)} |" for p in report.probes
+        )
         blocks.append("\n".join(["| Probe | Outcome | Seconds | Note |", "|---|---|--:|---|", *rows]))
     for finding in report.findings:
         blocks += _finding(finding, report)
@@ -24,6 +28,8 @@ def report_markdown(report: Report, verbose: bool = False) -> str:
         blocks.append(_prose(report.all_clear))
     for sentence, commands in words.steps(report):
         blocks += [_prose(sentence), _fenced(commands)]
+    if report.facts and report.facts.origin.redacted:
+        blocks += _setup(report.facts)
     blocks += _details(report, verbose)
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -37,6 +43,13 @@ def _finding(finding: Finding, report: Report) -> Iterator[str]:
     if words.has_own_fix(finding, report):
         yield _prose(finding.fix.summary)
         yield _fenced(words.fix_lines(finding))
+
+
+def _setup(facts: Facts) -> Iterator[str]:
+    rows = (f"| {_plain(name)} | {_plain(value)} |" for name, value in setup_rows(facts))
+    yield "\n".join(["| Set-up | |", "|---|---|", *rows])
+    if packages := [as_text(line) for line in package_lines(facts)]:
+        yield from ("<details><summary>Packages</summary>", _fenced(packages), "</details>")
 
 
 def _details(report: Report, verbose: bool) -> list[str]:

@@ -14,10 +14,13 @@ def check(
         Optional[list[str]],
         typer.Argument(
             metavar="[FILE...]",
-            help="Project files or folders to judge for a Mac. - is standard input.",
+            help="Project files or folders to judge for a Mac, or a saved report. - is standard input.",
         ),
     ] = None,
     python: options.Python = None,
+    kernel: Annotated[
+        Optional[str], typer.Option("--kernel", metavar="NAME", help="Examine what this Jupyter kernel runs.")
+    ] = None,
     static: options.Static = False,
     gpu: options.Gpu = False,
     cpu: Annotated[
@@ -50,6 +53,7 @@ def check(
     child process. Changes nothing.
 
     Given requirements, a lock or a project's folder, it says what a Mac would get from them, on any system.
+    Given a saved report, it judges that again.
     """
     from tfdoctor.api import check as api
     from tfdoctor.render.progress import spinner
@@ -60,6 +64,7 @@ def check(
         report = api.check(
             python,
             files=files or (),
+            kernel=kernel,
             python_version=python_version,
             with_siblings=with_siblings,
             static=static,

@@ -27,14 +27,11 @@ class Misfit(ValueError):
         super().__init__(problem)
         self.place: list[str] = []
 
-    def __str__(self) -> str:
-        return f"{'.'.join(part[:30] for part in self.place[:8])} {self.args[0]}".strip()
-
 
 def load_record(kind: type[T], saved: object) -> tuple[T, Lacks]:
     """Unknown keys are passed over. Absent ones get their defaults, and are named, as "Host.chip"."""
     lacks: Lacks = set()
-    return _reader(kind)(saved, 0, lacks), lacks
+    return _record(kind, saved, 0, lacks), lacks
 
 
 @functools.cache
@@ -85,7 +82,7 @@ def _inner(read: Reader, key: object, value: Any, depth: int, lacks: Lacks) -> A
             raise Misfit(f"is nested more than {DEEPEST} deep")
         return read(value, depth + 1, lacks)
     except Misfit as misfit:
-        misfit.place.insert(0, str(key))
+        misfit.place.insert(0, str(key)[:30])
         raise
 
 

@@ -1,0 +1,122 @@
+"""`report`: what `check` and the probes find, with nothing in it that says whose machine it is."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
+from tfdoctor.api.check import Progress, examine, examined
+from tfdoctor.api.display import Report
+from tfdoctor.api.saved import judge_facts
+from tfdoctor.apply.journal import write_atomically
+from tfdoctor.gather.host import gather_host
+from tfdoctor.gather.redaction.facts import personal_names, redact
+from tfdoctor.gather.redaction.identity import Identity, gather_identity
+from tfdoctor.model.errors import DoctorError
+from tfdoctor.model.facts import Facts, Request
+from tfdoctor.model.policy import FailOn
+from tfdoctor.render.formats import FORMATS
+
+
+def report(
+    python: str | os.PathLike[str] | None = sys.executable,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    format: str | None = None,
+    probe: bool = False,
+    only: Iterable[str] = (),
+    kernel: str | None = None,
+    static: bool = False,
+    gpu: bool = False,
+    cpu: bool = False,
+    platform: str | None = None,
+    macos: str | None = None,
+    ignore: Iterable[str] = (),
+    timeout: float | None = None,
+    fail_on: FailOn = "never",
+    progress: Progress = lambda doing: None,
+) -> Report:
+    """Examines an environment as `check` does, and redacts the result. With `output`, it saves it too.
+
+    Raises DoctorError where the command would print one line and exit with 2.
+    """
+    ignored, named = ids_to_ignore(ignore), [only] if isinstance(only, str) else list(only)
+    check_timeout(timeout)
+    if format not in (None, *FORMATS):
+        raise DoctorError(f"the format must be one of {', '.join(FORMATS)}")
+    if (probe or named) and (static or platform or macos):
+        raise DoctorError(
+            "the probes run TensorFlow, so they go with none of --static, --platform and --macos"
+        )
+    if named:
+        from tfdoctor.api.probe import probe_ids
+
+        probe_ids(named)
+    path = None if output is None else _destination(os.fspath(output))
+    host = gather_host(platform, macos)
+    request = with_policy(Request(static or host.assumed, gpu, cpu))
+    progress("reading the environment")
+    # A kernel's variables stay set until the redaction is done, since one of them may be a secret.
+    with examined(python, kernel, host, request, timeout) as (facts, _):
+        facts = examine(facts, timeout, progress)[0].facts
+        if probe or named:
+            from tfdoctor.api.probe import with_probes
+
+            facts = with_probes(facts, named, timeout=timeout, progress=progress)
+            facts = replace(facts, origin=replace(facts.origin, checked_too=True))
+        result = replace(redacted_report(facts, gather_identity(), ignored), fail_on=fail_on)
+    if path:
+        _save(path, result.render(format or ("markdown" if path.suffix.lower() == ".md" else "json")))
+    return result
+
+
+def redacted_report(facts: Facts, identity: Identity, ignore: Collection[str] = ()) -> Report:
+    """Judged after the redaction, so that whoever judges it again starts from the very same facts."""
+    wanted = _verdict(judge_facts(facts, ignore))
+    strictest = judge_facts(redact(facts, identity), ignore)
+    if _verdict(strictest) == wanted:
+        return strictest
+    # A name is also a word of an error message that names the cause. There it is nobody's name.
+    for name in (name for names in personal_names(identity) for name in names):
+        milder = judge_facts(redact(facts, identity, spared=[name]), ignore)
+        if _verdict(milder) == wanted:
+            return milder
+    return strictest
+
+
+def _verdict(report: Report) -> object:
+    found = [(finding.id, finding.severity, finding.basis) for finding in (*report.findings, *report.ignored)]
+    return found, report.passed, [result.outcome for result in report.probes]
+
+
+def _destination(output: str) -> Path:
+    """Refused before the work, which can take minutes."""
+    path = Path(os.path.expanduser(output))
+    if not output or output.endswith(("/", os.sep)) or os.path.isdir(path):
+        raise DoctorError(f"--output takes a file's name, such as {os.path.join(output, 'report.json')}")
+    folder = os.path.dirname(os.path.realpath(path))
+    if not _is_stream(path) and not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+        cause = "may not be written to" if os.path.isdir(folder) else "does not exist"
+        raise DoctorError(f"can't save {output}: the folder {folder} {cause}")
+    return path
+
+
+def _is_stream(path: Path) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _save(path: Path, document: str) -> None:
+    content = document.encode("utf-8", "backslashreplace")
+    try:
+        if _is_stream(path):  # /dev/stdout must not be replaced by a file
+            path.write_bytes(content)
+        else:
+            mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o644
+            write_atomically(Path(os.path.realpath(path)), content, mode)
+    except OSError as error:
+        raise DoctorError(f"can't save {path}: {error.strerror}") from error

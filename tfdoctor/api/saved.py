@@ -1,0 +1,99 @@
+"""`check SAVED-REPORT`: the facts of another day or machine, judged with today's knowledge."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from tfdoctor.api.display import Report
+from tfdoctor.api.reports import build_report
+from tfdoctor.diagnose.case import Case
+from tfdoctor.diagnose.engine import diagnose
+from tfdoctor.diagnose.gaps import guarded
+from tfdoctor.diagnose.outcomes import Ledger
+from tfdoctor.knowledge.compat import load_compat
+from tfdoctor.model.errors import DoctorError
+from tfdoctor.model.facts import Facts
+from tfdoctor.model.probes import ProbeResult, Probing
+from tfdoctor.model.report import INTERNAL_ERROR, SEVERITIES, Finding
+from tfdoctor.model.saved import MissingFact, Saved, UnusableReport
+
+
+def judge_saved(saved: Saved, ignore: Collection[str] = ()) -> Report:
+    """What was ignored then stays ignored. Raises UnusableReport for facts that contradict themselves."""
+    try:
+        report = judge_facts(saved.facts, {*ignore, *saved.ignored} - {INTERNAL_ERROR})
+    except MissingFact as missing:
+        raise UnusableReport(saved.name, f"it can't be judged, since {missing.reason}") from None
+    except DoctorError:
+        raise
+    except Exception as error:  # the types were held at loading, but not what the values mean
+        raise _incoherent(saved, f"{type(error).__name__}: {error}") from error
+    crashes = [finding for finding in report.findings if finding.id == INTERNAL_ERROR]
+    if crashes and INTERNAL_ERROR not in saved.found:
+        raise _incoherent(saved, crashes[0].evidence["exception"])
+    return replace(report, subject=_subject(saved, report))
+
+
+def _incoherent(saved: Saved, cause: str) -> UnusableReport:
+    reason = "its facts don't fit together, so it is damaged or from a newer tfdoctor"
+    return UnusableReport(saved.name, f"{reason} ({cause[:100]})")
+
+
+def judge_facts(facts: Facts, ignore: Collection[str] = ()) -> Report:
+    """The report of whichever command gathered these facts: check, probe, or both."""
+    if facts.probing and not facts.origin.checked_too:
+        return _probed(facts, facts.probing, ignore)
+    case = Case(facts, load_compat())
+    ledger = diagnose(Case(guarded(facts), case.compat))
+    if facts.probing is None:
+        return build_report(case, ledger, ignore)
+    probed = _probed(facts, facts.probing, ignore)
+    _add_probes(ledger, probed)
+    report = replace(build_report(case, ledger, ignore), probes=probed.probes)
+    adds_nothing = report.ignored or not any(result.outcome == "passed" for result in probed.probes)
+    return report if adds_nothing else replace(report, all_clear=probed.all_clear)
+
+
+def _probed(facts: Facts, probing: Probing, ignore: Collection[str]) -> Report:
+    if probing.model:
+        from tfdoctor.api.model_probe import judge
+    else:
+        from tfdoctor.api.probe import judge
+    try:
+        return replace(judge(guarded(facts), ignore), facts=facts)
+    except MissingFact as missing:
+        skipped = tuple(ProbeResult(id, "skipped", note=missing.reason) for id in probing.ids or ["model"])
+        return Report((), load_compat().measured, probes=skipped, facts=facts)
+
+
+def _add_probes(ledger: Ledger, probed: Report) -> None:
+    """Each fault once: in the probes' words where they met it, and not at all where they disproved it."""
+    found = [*probed.findings, *probed.ignored]
+    for id in dict.fromkeys(finding.id for finding in found):
+        own = [finding for finding in found if finding.id == id]
+        graver = [f for f in ledger.raised(id) if f.basis == "observed" and _rank(f) < min(map(_rank, own))]
+        ledger.record(id, *graver, *own)
+    for id in probed.passed:
+        ledger.record(id, *(finding for finding in ledger.raised(id) if finding.basis != "table"))
+    for skipped in probed.skipped:
+        if skipped.id not in ledger:
+            ledger.skip(skipped.id, skipped.reason)
+
+
+def _rank(finding: Finding) -> int:
+    return SEVERITIES.index(finding.severity)
+
+
+def _subject(saved: Saved, report: Report) -> str:
+    origin = saved.facts.origin
+    moment = re.fullmatch(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d):\d\dZ", origin.time or "")
+    when = f"{moment[1]} {moment[2]} UTC" if moment else "an unknown date"
+    sentences = [f"A saved report of {when} ({saved.name}), judged again."]
+    if origin.note:
+        sentences.append(f'Its note: "{origin.note[:400]}"')
+    now = {finding.id for finding in (*report.findings, *report.ignored)}
+    if gone := [id for id in saved.found if id not in now]:
+        sentences.append(f"It listed {', '.join(gone)}, which its facts alone don't show today.")
+    return " ".join(filter(None, [*sentences, report.subject]))

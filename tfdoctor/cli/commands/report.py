@@ -1,0 +1,72 @@
+"""`tfdoctor report`"""
+
+from typing import Annotated, Optional
+
+import typer
+
+from tfdoctor.cli import options
+from tfdoctor.cli.output import complain, finish
+
+
+def report(
+    output: Annotated[
+        Optional[str], typer.Option("--output", "-o", metavar="FILE", help="Save it here. Default: print it.")
+    ] = None,
+    probe: Annotated[bool, typer.Option("--probe", help="Run the probes too. Takes about a minute.")] = False,
+    only: Annotated[
+        Optional[list[str]],
+        typer.Option("--only", metavar="ID", help="Run only this probe. Repeat it, or list ids with commas."),
+    ] = None,
+    python: options.Python = None,
+    kernel: Annotated[
+        Optional[str], typer.Option("--kernel", metavar="NAME", help="Examine what this Jupyter kernel runs.")
+    ] = None,
+    static: options.Static = False,
+    gpu: options.Gpu = False,
+    cpu: Annotated[
+        bool, typer.Option("--cpu", help="The CPU is enough, whatever the team's policy says.")
+    ] = False,
+    platform: options.Platform = None,
+    macos: options.Macos = None,
+    format: Annotated[
+        Optional[options.Format],
+        typer.Option("--format", help="Default: json, or markdown for a FILE that ends in .md."),
+    ] = None,
+    fail_on: Annotated[
+        options.FailOn, typer.Option("--fail-on", help="The least severity that gives exit status 1.")
+    ] = options.FailOn.never,
+    ignore: options.Ignore = None,
+    timeout: options.Timeout = None,
+) -> None:
+    """Save a report that is safe to post.
+
+    It holds what `check` finds, and the facts behind it, with no user name, host name, home path or
+    credential. Anyone can judge it again with `tfdoctor check FILE`, or compare it with others.
+    """
+    from tfdoctor.api import report as api
+    from tfdoctor.render.progress import spinner
+    from tfdoctor.render.words import tally
+
+    file = None if output == "-" else output
+    with spinner() as progress:
+        result = api.report(
+            python,
+            output=file,
+            format=format.value if format else None,
+            probe=probe,
+            only=options.split_ids(only),
+            kernel=kernel,
+            static=static,
+            gpu=gpu,
+            cpu=cpu,
+            platform=platform,
+            macos=macos,
+            ignore=options.split_ids(ignore),
+            timeout=timeout,
+            fail_on=fail_on.value,
+            progress=progress,
+        )
+    if file is None:
+        finish(result, format or options.Format.json, fail_on, verbose=False)
+    complain(f"saved {file} ({tally(result)})")
+    raise typer.Exit(result.exit_status())

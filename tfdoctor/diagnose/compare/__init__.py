@@ -1,0 +1,1 @@
+"""Pure: the reports of several machines become what differs between them."""

@@ -1,0 +1,178 @@
+"""The little that is kept of each report, so that hundreds fit in memory."""
+
+from __future__ import annotations
+
+import math
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tfdoctor.model import stack
+from tfdoctor.model.facts import Facts
+from tfdoctor.model.report import Finding, Report, Severity, Status
+
+# From the likeliest to decide whether the GPU works, to the least likely.
+SECTIONS = ("packages", "machine", "python", "variables", "other packages", "tfdoctor")
+FIRST_PACKAGES = ("tensorflow", stack.PLUGIN, "jax", "jaxlib", "jax-metal", "keras", "numpy")
+# These name the environment, and so differ between any two people.
+_OWN_VARIABLES = ("VIRTUAL_ENV", "CONDA_PREFIX", "CONDA_DEFAULT_ENV")
+_ORDERED = ("macOS", "memory in GB", "Python")
+_NAMED = {
+    "machine": (
+        *("system", "CPU", "macOS", "macOS build", "chip family", "chip", "Mac model", "memory in GB"),
+        *("virtual machine", "container", "on battery", "Low Power Mode"),
+    ),
+    "python": ("Python's CPU", "Python", "macOS as Python sees it", "kind of environment", "installer"),
+    "tfdoctor": ("examined by", "GPU required", "team's workarounds", "tfdoctor version", "table date"),
+}
+
+
+class Trait(NamedTuple):
+    section: str
+    name: str
+
+    @property
+    def may_be_absent(self) -> bool:
+        """A machine that lacks a package has said so. One that lacks a macOS version has said nothing."""
+        return self.section not in _NAMED
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.section.endswith("packages") or self.name in _ORDERED
+
+    @property
+    def rank(self) -> tuple[int, int, str]:
+        usual = _NAMED.get(self.section, FIRST_PACKAGES)
+        return (
+            SECTIONS.index(self.section),
+            usual.index(self.name) if self.name in usual else len(usual),
+            self.name,
+        )
+
+
+class Raised(NamedTuple):
+    severity: Severity
+    title: str
+    needs: frozenset[str]  # the stages without which it would not have been seen
+
+
+@dataclass(frozen=True)
+class Profile:
+    label: str
+    file: str
+    time: str | None
+    status: Status
+    traits: Mapping[Trait, str]
+    raised: Mapping[str, Raised]  # errors and warnings, by id
+    passed: frozenset[str]
+    ignored: frozenset[str]
+    stages: frozenset[str]  # "run" if anything ran, and each probe that gave a result
+    outcomes: Mapping[str, str]  # of each probe, and each of its rows
+    figures: Mapping[str, float]
+
+
+def profile_of(label: str, file: str, report: Report, facts: Facts, with_figures: bool) -> Profile:
+    raised: dict[str, Raised] = {}
+    for finding in report.findings:
+        if finding.severity != "info":
+            raised.setdefault(finding.id, Raised(finding.severity, finding.title, _needs(finding, facts)))
+    outcomes = {result.id: str(result.outcome) for result in report.probes}
+    stages = {
+        *(["run"] if facts.runs else []),
+        *(id for id, outcome in outcomes.items() if outcome != "skipped"),
+    }
+    stages |= {"model"} if facts.probing and facts.probing.model else set()
+    leaves = [
+        leaf for result in report.probes if with_figures for leaf in _leaves(result.id, result.measurements)
+    ]
+    outcomes.update(
+        {name.removesuffix("/outcome"): str(value) for name, value in leaves if name.endswith("/outcome")}
+    )
+    return Profile(
+        label,
+        file,
+        facts.origin.time,
+        report.status,
+        {trait: sys.intern(value) for trait, value in _traits(facts, report.versions) if value is not None},
+        raised,
+        frozenset({*report.passed, *(f.id for f in report.findings if f.severity == "info")}),
+        frozenset(finding.id for finding in report.ignored),
+        frozenset(stages),
+        outcomes,
+        {name: value for name, value in leaves if type(value) in (int, float) and math.isfinite(value)},
+    )
+
+
+def _needs(finding: Finding, facts: Facts) -> frozenset[str]:
+    if rows := finding.evidence.get("rows"):
+        return frozenset(str(row).partition("/")[0] for row in rows)
+    if facts.probing and facts.probing.model:
+        return frozenset(["model"])
+    return frozenset(["run"] if finding.basis == "observed" and facts.runs else [])
+
+
+def _leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from _leaves(name if key == "rows" else f"{name}/{key}", inner)
+    else:
+        yield name, value
+
+
+def _traits(facts: Facts, main: Mapping[str, str]) -> Iterator[tuple[Trait, str | None]]:
+    for section, values in _described(facts).items():
+        yield from ((Trait(section, name), value) for name, value in zip(_NAMED[section], values))
+    # The first copy on sys.path counts, and "tensorflow" is whichever distribution holds the code.
+    versions = {each.name: each.version for each in reversed(facts.packages.distributions)}
+    versions.update(main)
+    for name in main.keys() & stack.TENSORFLOWS:
+        versions["tensorflow"] = main[name]
+    for name, version in versions.items():
+        is_main = stack.is_member(name) or name in main or name in FIRST_PACKAGES
+        yield Trait("packages" if is_main else "other packages", sys.intern(name)), version
+    for name, value in facts.shell.variables.items():
+        if name not in _OWN_VARIABLES:
+            yield Trait("variables", sys.intern(name)), value
+
+
+def _described(facts: Facts) -> dict[str, tuple[str | None, ...]]:
+    """In the order of the names."""
+    host, python, probing, request = facts.host, facts.interpreter, facts.probing, facts.request
+    family = re.match(r"Apple M\d+", host.chip or "")
+    is_timed = probing is not None and "speed" in probing.ids
+    return {
+        "machine": (
+            "macOS" if host.system == "Darwin" else host.system,
+            host.machine,
+            host.macos,
+            host.macos_build,
+            family[0] if family else host.chip,
+            host.chip,
+            host.model,
+            str(round(host.memory / 2**30)) if host.memory else None,
+            _yes(host.virtual_machine),
+            _yes(host.container),
+            _yes(probing.on_battery) if probing and is_timed else None,
+            _yes(probing.low_power) if probing and is_timed else None,
+        ),
+        "python": (
+            python.machine,
+            python.version,
+            python.seen_macos and ("10.16" if python.seen_macos.startswith("10.16") else "the true version"),
+            python.kind,
+            facts.manager.tool,
+        ),
+        "tfdoctor": (
+            "the probes" if probing else "a run" if facts.runs else "its files alone",
+            _yes(request.gpu),
+            ", ".join(request.policy.workarounds) or "none",
+            facts.origin.tfdoctor,
+            facts.origin.table_date,
+        ),
+    }
+
+
+def _yes(holds: bool) -> str:
+    return "yes" if holds else "no"

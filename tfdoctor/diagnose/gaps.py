@@ -1,0 +1,70 @@
+"""An older report lacks facts. A check that asks for one is skipped, and never judges by a default."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from typing import Any, NoReturn
+
+from tfdoctor.model.facts import Facts, Origin, Request
+from tfdoctor.model.policy import Policy
+from tfdoctor.model.probes import Probing
+from tfdoctor.model.runs import RunSpec, Step
+from tfdoctor.model.saved import MissingFact
+
+# These say what was asked for. An option that did not exist was not given, so there the default is true.
+_WISHES = (Facts, Origin, Request, Policy, Probing, RunSpec)
+
+
+class _MissingKey(MissingFact, KeyError):
+    pass
+
+
+class _Measured(dict[str, Any]):
+    """What a step measured."""
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise _MissingKey(str(key)[:40])
+
+
+def guarded(facts: Facts) -> Facts:
+    """The same facts, but reading one that the report lacked raises MissingFact."""
+    lacks: dict[str, set[str]] = {}
+    for lack in facts.origin.lacks:
+        kind, _, name = lack.partition(".")
+        lacks.setdefault(kind, set()).add(name)
+    result: Facts = _guarded(facts, lacks)
+    return result
+
+
+def _guarded(value: Any, lacks: Mapping[str, set[str]]) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_guarded(item, lacks) for item in value)
+    if not is_dataclass(value):
+        return value
+    kind: Any = type(value)
+    parts = {name: _guarded(part, lacks) for name, part in vars(value).items()}
+    if kind is Step:
+        parts["values"] = _measured(parts["values"])
+    absent = frozenset(() if kind in _WISHES else parts.keys() & lacks.get(kind.__name__, ()))
+    record = object.__new__(_lacking(kind, absent) if absent else kind)
+    vars(record).update(parts)
+    return record
+
+
+def _measured(value: Any) -> Any:
+    return (
+        _Measured({key: _measured(item) for key, item in value.items()}) if isinstance(value, dict) else value
+    )
+
+
+@functools.cache
+def _lacking(kind: type, names: frozenset[str]) -> type:
+    def refuse(name: str, record: object) -> NoReturn:
+        raise MissingFact(f"{kind.__name__.lower()}.{name}")
+
+    members: dict[str, Any] = {name: property(functools.partial(refuse, name)) for name in names}
+    members["__eq__"] = lambda self, other: isinstance(other, kind) and vars(self) == vars(other)
+    members["__hash__"] = lambda self: hash(tuple(vars(self).values()))
+    return type(kind.__name__, (kind,), members)

@@ -1,0 +1,1 @@
+"""Takes out of the facts whatever would say whose machine they are from."""

@@ -1,0 +1,100 @@
+"""Redacts facts. The findings are made afterwards, so they hold nothing that the facts don't."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import is_dataclass, replace
+from typing import Any, Literal, get_args, get_origin
+
+from tfdoctor.gather.redaction.identity import Identity
+from tfdoctor.gather.redaction.names import name_rules, names_in, ordinary_words
+from tfdoctor.gather.redaction.places import Rule, home_rules, server_rules, shape_rules
+from tfdoctor.gather.saved.records import annotations_of
+from tfdoctor.gather.secrets import scrub
+from tfdoctor.model import stack
+from tfdoctor.model.facts import Facts
+
+# tfdoctor's own words, and the maker's: no user writes these.
+_FIXED = {
+    "Facts": ("host", "origin"),
+    "Interpreter": ("system", "machine", "launcher", "version"),
+    "Manager": ("conda_program",),
+    "Shell": ("tools",),
+    "Policy": ("ignore", "probes", "workarounds"),
+    "Binary": ("system", "machines", "uuid"),
+    "Plugin": ("digest",),
+    "Probing": ("ids",),
+    "RunSpec": ("task", "workaround"),
+    "Run": ("signal",),
+}
+# Like every key, these are names of things. A field that is in neither table is treated as free text.
+_IDENTIFIERS = {
+    "Distribution": ("name", "version", "metadata", "conda_package"),
+    "Contents": ("modules",),
+    "Link": ("missing_symbols",),
+    "RunSpec": ("rows",),
+    "Step": ("name",),
+}
+
+
+def personal_names(identity: Identity) -> tuple[list[str], list[str]]:
+    return names_in(identity.users, r"\s.,@\\"), names_in(identity.hosts, ".")
+
+
+def redact(facts: Facts, identity: Identity, spared: Collection[str] = ()) -> Facts:
+    """`spared` are names to treat as ordinary words, which are hidden only where they stand as names."""
+    redacted: Facts = Redactor(identity, [*spared, *_stack_words(facts)]).value(facts)
+    return replace(redacted, origin=replace(facts.origin, redacted=True))
+
+
+def _stack_words(facts: Facts) -> Iterator[str]:
+    yield from (*stack.MEMBERS, *stack.MODULES)
+    for distribution in facts.packages.distributions:
+        if distribution.name in stack.MEMBERS:
+            yield from (re.split(r"[^\w.-]", text)[0] for text in distribution.requires)
+
+
+class Redactor:
+    def __init__(self, identity: Identity, words: Iterable[str] = ()) -> None:
+        ordinary = ordinary_words(words)
+        users, hosts = personal_names(identity)
+        places = [*home_rules(identity.home), *server_rules(identity.servers), *shape_rules()]
+        self._rules: dict[bool, list[Rule]] = {
+            is_identifier: [
+                *places,
+                *name_rules(hosts, "HOST", ordinary, is_identifier),
+                *name_rules(users, "USER", ordinary, is_identifier),
+            ]
+            for is_identifier in (False, True)
+        }
+        self._done: dict[tuple[str, bool], str] = {}  # one folder is named by every package in it
+
+    def text(self, text: str, is_identifier: bool = False) -> str:
+        if (text, is_identifier) not in self._done:
+            hidden = text if is_identifier and re.fullmatch(r"[\w./+-]{0,24}", text) else scrub(text)
+            for pattern, replacement in self._rules[is_identifier]:
+                hidden = pattern.sub(replacement, hidden)
+            self._done[text, is_identifier] = hidden
+        return self._done[text, is_identifier]
+
+    def value(self, value: Any, is_identifier: bool = False) -> Any:
+        if isinstance(value, str):
+            return self.text(value, is_identifier)
+        if isinstance(value, (tuple, list)):
+            return type(value)(self.value(item, is_identifier) for item in value)
+        if isinstance(value, Mapping):
+            return {self.value(key, True): self.value(item) for key, item in value.items()}
+        if not is_dataclass(value) or isinstance(value, type):
+            return value
+        kind: Any = type(value)
+        changes = {
+            name: self.value(getattr(value, name), name in _IDENTIFIERS.get(kind.__name__, ()))
+            for name, annotation in annotations_of(kind).items()
+            if name not in _FIXED.get(kind.__name__, ()) and not _is_choice(annotation)
+        }
+        return replace(value, **changes)
+
+
+def _is_choice(annotation: Any) -> bool:
+    return get_origin(annotation) is Literal or any(get_origin(a) is Literal for a in get_args(annotation))

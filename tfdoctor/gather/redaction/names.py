@@ -1,0 +1,78 @@
+"""Hides the names of the user and the machine, and spares the words that are spelt alike."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+
+from tfdoctor.gather.redaction.places import Rule
+from tfdoctor.gather.redaction.spellings import SEPARATOR, WORD_END, WORD_START, spelled
+
+# Words of paths, programs, operations and error messages, which are also the names of accounts and machines.
+_ORDINARY = """
+    abs ada adam add admin administrator agent air anaconda app apple arm bin brew build builder cache code
+    com conda container conv cos cpu darwin data debian default dense desktop dev developer device div
+    docker dylib eager elu env envs error exp fft file gpu graph gru guest home homebrew host imac import
+    info intel inv ipykernel jupyter kernel lab lamb lan lib library linux lion local localdomain localhost
+    log lstm mac macbook macos main mamba max mean metal micromamba min mini miniconda miniforge model
+    module mul nan net nobody node norm opt org package packages pad pandas pillow pip plugin poetry pool
+    private pro probe project pyarrow pyenv python random relu root run runner scipy server sgd sin site
+    sort src studio sub sum svd system tan temp tensor test tests tmp top torch train ubuntu user users usr
+    var venv volume windows work worker
+"""
+_SHORTEST_WORD = 3  # anything shorter is an abbreviation of something
+_SHORTEST_IN_IDENTIFIERS = 5
+_SHORTEST_INSIDE_WORDS = 6
+_PARENTS = "home|homes|scratch|data|work|media|mnt|tmp|srv|nfs|gpfs|lustre|people|github\\.com|gitlab\\.com"
+
+
+def names_in(whole_names: Iterable[str], separators: str) -> list[str]:
+    """Each name and its parts, the longest first."""
+    names = [part for name in whole_names for part in (name, *re.split(f"[{separators}]", name))]
+    found = dict.fromkeys(name for name in names if any(character.isalpha() for character in name))
+    return sorted(found, key=len, reverse=True)
+
+
+def ordinary_words(more: Iterable[str]) -> frozenset[str]:
+    return frozenset(re.findall(r"[a-z]+", " ".join([_ORDINARY, *more]).lower()))
+
+
+def name_rules(
+    names: Iterable[str], mark: str, ordinary: Collection[str], in_identifiers: bool
+) -> list[Rule]:
+    """A package's name, an id or a digest is an identifier, and only a long and rare name is sought there."""
+    patterns = []
+    for name in names:
+        if _is_ordinary(name, ordinary):
+            patterns += [] if in_identifiers else _where_it_is_a_name(spelled(name))
+        elif len(name) >= _SHORTEST_INSIDE_WORDS and not any(name.lower() in word for word in ordinary):
+            patterns.append(f"(){spelled(name)}")
+        elif len(name) >= _SHORTEST_IN_IDENTIFIERS or not in_identifiers:
+            # Also in CamelCase, and with the possessive s that macOS adds.
+            start, end = (
+                rf"(?:{WORD_START}|(?-i:(?<=[a-z])(?=[A-Z][a-z])))",
+                rf"(?:s?{WORD_END}|(?-i:(?<=[a-z])(?=[A-Z])))",
+            )
+            patterns.append(f"(){start}{spelled(name)}{end}")
+    return [(re.compile(pattern, re.I), rf"\1{mark}") for pattern in patterns]
+
+
+def _is_ordinary(name: str, ordinary: Collection[str]) -> bool:
+    """`tensorflow-metal`, `python3` and `arm64` are ordinary too. `gpu-node-17` and `Max Power` are not."""
+    words = re.findall(r"[^\W\d_]+", name.lower())
+    has_own_number = any(digits not in ("2", "3", "64", "86") for digits in re.findall(r"\d+", name))
+    if (has_own_number and len(name) >= _SHORTEST_INSIDE_WORDS) or " " in name:
+        return False
+    if not name.isascii():
+        return len(name) < 2
+    return len(name) < _SHORTEST_WORD or all(word in ordinary or len(word) < _SHORTEST_WORD for word in words)
+
+
+def _where_it_is_a_name(name: str) -> list[str]:
+    end = r"(?![\w-]|\.\w)"
+    return [
+        rf"((?<![\w.~-])(?:/|(?<=//))(?:{_PARENTS}){SEPARATOR}){name}{end}",
+        rf"({WORD_START}(?:user|username|logname|login|owner|host|hostname)['\"]?(?:=|: ?)['\"]?){name}{end}",
+        rf"({WORD_START}){name}(?=@[a-z]|['\u2019]s |\.local\b(?!\())",
+        rf"(\w@|(?<!\w)~){name}{end}",
+    ]

@@ -1,0 +1,101 @@
+"""Hides what is personal by its shape, whoever it belongs to: homes, disks, servers and addresses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Union
+
+from tfdoctor.gather.redaction.spellings import (
+    AFTER_ESCAPE,
+    ONE_SEPARATOR,
+    SEPARATOR,
+    WORD_START,
+    spelled,
+    spelled_path,
+)
+
+Rule = tuple["re.Pattern[str]", Union[str, Callable[["re.Match[str]"], str]]]
+
+_PUBLIC = re.compile(
+    r"(?i)(?:[\w-]+\.)*(?:(?:pypi|pythonhosted|python|tensorflow|numpy|scipy|anaconda|conda-forge|llvm|openxla)"
+    r"\.org|(?:github|githubusercontent|apple|anaconda|stackoverflow)\.com|keras\.io|(?:jax|protobuf)\.dev"
+    r"|(?:jax|numpy)\.readthedocs\.io|developers\.google\.com|astral\.sh)|localhost|127\.0\.0\.1"
+)
+_PATH_START = rf"(?:(?<![\w.~-])|(?<=\s-[LIF])|{AFTER_ESCAPE})"
+_PART = (
+    r"(?:(?!%(?:25)?(?:2[Ff]|5[Cc]))(?:[\w.@+%$-]|['\u2019](?=\w)|~(?=\d)|\\u(?!002f)[0-9a-f]{4}|\\ )){1,120}"
+)
+# Only a separator after it shows that a space belongs to the folder's name.
+_FOLDER = rf"(?:{_PART}(?: {_PART}){{1,4}}(?={ONE_SEPARATOR})|{_PART})"
+_MAC = r"(?:MacBook|iMac|MBP|MBA|Mac[ -](?:mini|Studio|Pro))"
+
+
+class _Numbered:
+    """Two different things must stay two, or a verdict that compares them would change."""
+
+    def __init__(self, template: str, kept: Callable[[str], object] = lambda name: False) -> None:
+        self._template, self._kept = template, kept
+        self._numbers: dict[str, int] = {}
+
+    def of(self, name: str) -> str:
+        if self._kept(name):
+            return name
+        return self._template.format(self._numbers.setdefault(name.lower(), len(self._numbers) + 1))
+
+    def __call__(self, match: re.Match[str]) -> str:
+        return match[1] + self.of(match[2])
+
+
+def home_rules(home: str) -> list[Rule]:
+    """A shell reads `~` as its own user's home, so a command from the report pastes on the machine itself."""
+    parts = [part for part in re.split(r"[/\\]", home) if part]
+    has_drive = bool(parts) and parts[0].endswith(":")
+    if len(parts) <= has_drive:
+        return []
+    path = rf"{'' if has_drive else ONE_SEPARATOR}{spelled_path(parts)}(?![\w@-]|\.\w)"
+    rules: list[Rule] = [(re.compile(_PATH_START + path, re.I), "~")]
+    return [*rules, (re.compile(path, re.I), "/HOME")] if len(parts) > 1 else rules
+
+
+def server_rules(known: Iterable[str]) -> list[Rule]:
+    server = _Numbered("server{}.example", _PUBLIC.fullmatch)
+
+    def url(match: re.Match[str]) -> str:
+        # A private index may keep its token, or its owner's name, in the path.
+        rest = match[3] if _PUBLIC.fullmatch(match[2]) else "/" * bool(match[3])
+        return f"{match[1]}{server.of(match[2])}{rest}"
+
+    scheme = r"(?<=[a-z0-9])(?<!file)(?::|%3A)(?:\\?/|%2F){2}"
+    address = rf"({scheme})(?:[^/\s]{{1,2000}}(?:@|%40))?([\w.-]+|\[[\da-f:]+\])([^\s'\"<>);]*)"
+    patterns = [
+        r"(\bhost=['\"])([\w.-]+)",
+        r"()(?<![\w.])((?:192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d{1,3}\.\d{1,3})\b",
+        *(rf"({WORD_START})({spelled(host)})(?!\w)" for host in sorted(known, key=len, reverse=True)),
+    ]
+    return [*((re.compile(pattern, re.I), server) for pattern in patterns), (re.compile(address, re.I), url)]
+
+
+def shape_rules() -> list[Rule]:
+    person = _Numbered("USER{}", {"Shared", "Public", "linuxbrew"}.__contains__)
+    homes = rf"(?:{ONE_SEPARATOR}Users|(?<=:){SEPARATOR}users|{_PATH_START}{ONE_SEPARATOR}home){SEPARATOR}"
+    rules: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+        (r"(?<![\w.%+-])[\w.%+-]{1,64}(?:@|%40)(?:[A-Za-z0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}\b", "EMAIL"),
+        (rf"({homes})({_FOLDER})", person),
+        (rf"({ONE_SEPARATOR}Volumes{SEPARATOR})({_FOLDER})", _Numbered("DISK{}", "Data".__eq__)),
+        (rf"(var{SEPARATOR}folders{SEPARATOR})([\w+-]{{2}}{SEPARATOR}[\w+-]+)", _Numbered("xx/TEMP{}")),
+        (rf"(pytest-of-)({_PART})", r"\1USER"),
+        (rf"({ONE_SEPARATOR}OneDrive(?: - |-))({_FOLDER})", _Numbered("COMPANY{}")),
+        (r"(?<![\w-])[\w-]{1,63}-\w{1,63}\.(?:local|lan|localdomain|home|internal)\b(?!\.\w)", "HOST"),
+        (
+            rf"(?<![\w-])\w[\w-]{{0,62}}(?:-|['\u2019]s ){_MAC}(?: Pro| Air)?[\w-]{{0,40}}(?:\.local\b)?",
+            "HOST",
+        ),
+        (rf"\b{_MAC}(?:-Pro|-Air)?-(?:de|von|van|di|af|do|da)-[\w-]{{1,40}}", "HOST"),
+        (
+            r"(?i)((?:serial[ _-]?(?:number|no\b)|hardware uuid|udid)[^:=\n]{0,12}[:=] *\"?)[\w-]{6,}",
+            r"\1SERIAL",
+        ),
+        (r"(?i)(?<![\w:])(?:[0-9a-f]{2}:){5}[0-9a-f]{2}(?![\w:])", "SERIAL"),
+    ]
+    return [(re.compile(pattern), replacement) for pattern, replacement in rules]

@@ -1,0 +1,1 @@
+"""Finds the Python environments of this machine, without starting any."""

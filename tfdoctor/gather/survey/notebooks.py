@@ -1,0 +1,71 @@
+"""Which Jupyter the user starts, and what a kernel's name means to it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tfdoctor.gather import layout
+from tfdoctor.gather.kernels import Kernel, find_kernels
+from tfdoctor.gather.locate import Choice, choose_interpreter, is_stub
+from tfdoctor.gather.shell import script_interpreter
+from tfdoctor.gather.survey.candidates import find_candidates
+from tfdoctor.knowledge.spelling import did_you_mean
+from tfdoctor.model.errors import DoctorError
+
+
+def default_python() -> Path | None:
+    with suppress(DoctorError):
+        python = choose_interpreter(None).python
+        return None if is_stub(python) else python
+    return None
+
+
+def jupyter_python() -> Path | None:
+    """That of the `jupyter` command; without one, the Python that `check` would examine."""
+    script = shutil.which("jupyter")
+    return (script and script_interpreter(script)) or default_python()
+
+
+def kernel_named(name: str) -> tuple[Kernel, Choice]:
+    """By its folder's name, as Jupyter does, or else by the name that a notebook shows."""
+    kernels = find_kernels(jupyter_python(), find_candidates().pythons)
+    named = [kernel for kernel in kernels if kernel.name == name.lower()]
+    named += [kernel for kernel in kernels if kernel.display_name.lower() == name.lower()]
+    if not name or not named:
+        hint = (
+            did_you_mean(name.lower(), [kernel.name for kernel in kernels]) or "; `tfdoctor envs` lists them"
+        )
+        raise DoctorError(f"there is no Jupyter kernel '{name}'{hint}")
+    kernel = named[0]
+    if kernel.python is None:
+        raise DoctorError(f"the kernel '{name}' can't be examined: {kernel.obstacle} ({kernel.file})")
+    if points_nowhere(kernel.python):
+        raise DoctorError(
+            f"the kernel '{name}' starts {kernel.python}, which is gone: "
+            f"choose another in the notebook, and delete {os.path.dirname(kernel.file)}"
+        )
+    return kernel, Choice(kernel.python, f"the kernel {kernel.name}")
+
+
+def points_nowhere(python: Path) -> bool:
+    """A venv that has lost only its Python can still be examined, and mended."""
+    return not os.path.exists(python) and not layout.is_venv(layout.prefix_of(python))
+
+
+@contextmanager
+def with_variables(variables: Mapping[str, str]) -> Iterator[None]:
+    """In tfdoctor's own process, since all of gathering reads them there and hands them to its children."""
+    before = {name: os.environ.get(name) for name in variables}
+    try:
+        os.environ.update(variables)
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
