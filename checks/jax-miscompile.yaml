@@ -5,6 +5,13 @@ about: >-
   early releases, and then fails its own check. The code is right, and runs on the CPU.
 fix: Try jax-metal 0.1.1 if yours is older; otherwise run it on the CPU.
 wordings:
+  probe:
+    title: The GPU's backend compiles an operation wrongly
+    detail: JAX's {backend} backend works out the wrong shape for {what}, and stops. The fault is not in your code.
+  probe-silent:
+    title: The GPU returns a result of the wrong shape
+    severity: error
+    detail: For {first}, JAX's {backend} backend gave the shape {shape}, not {expected_shape}, and no error.{also}
   log:
     detail: The Metal backend worked out the wrong shape for a result. The fault is not in your code.
 patterns:

@@ -5,6 +5,12 @@ about: >-
   bfloat16. Some libraries turn float64 on unasked, with jax_enable_x64.
 fix: Use float32, with jax_enable_x64 off, or run on the CPU.
 wordings:
+  probe:
+    title: The GPU's backend lacks a number type
+    detail: JAX's {backend} backend raises an error for {dtypes}.
+  probe-narrowed:
+    title: The GPU's backend computes float64 as float32
+    detail: JAX's {backend} backend accepts float64, but only about 7 of the 16 digits are right.
   log:
     detail: The Metal backend has no float64 or complex numbers, and older releases have no bfloat16.
 patterns:

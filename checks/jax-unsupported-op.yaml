@@ -5,6 +5,12 @@ about: >-
   callbacks, and some forms of scatter and einsum are missing. JAX does not fall back to the CPU by itself.
 fix: Run it on the CPU.
 wordings:
+  probe:
+    title: The GPU's backend can't compile an operation
+    detail: JAX's {backend} backend refuses {what}, and JAX does not fall back to the CPU by itself.
+  probe-run:
+    title: The GPU's backend can't run an operation
+    detail: JAX's {backend} backend compiles {what}, then raises an error. The CPU runs the same code.
   log:
     detail: "The Metal backend has no {op}, and JAX does not fall back to the CPU by itself."
   log-unnamed:

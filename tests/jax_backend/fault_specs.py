@@ -11,9 +11,9 @@ _TRIGGER = r"[a-z][\w-]*"
 _FORMS = [
     r"failed-start|too-new|repeat-random|not-default",
     r"name:\w+",
-    rf"(segfault|abort|hang|refuse|no-rule|no-dtype|shape|nan):{_TRIGGER}",
-    rf"wrong:{_TRIGGER}(:\d+(\.\d+)?)?",
-    rf"(say|error):{_TRIGGER}:.+",
+    rf"(segfault|abort|hang|refuse|no-rule|no-dtype|shape|misshape|short|nan):{_TRIGGER}",
+    rf"wrong:{_TRIGGER}(:\d+(\.\d+)?(e-\d+)?)?",
+    rf"(say|error|late-error):{_TRIGGER}:.+",
 ]
 
 # What is reported not to work with jax 0.5.0 and jax-metal 0.1.1, and says so.

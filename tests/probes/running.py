@@ -1,13 +1,9 @@
 """Runs `tfdoctor probe`, and reads its report back."""
 
-import dataclasses
-import re
-import sys
-
 from tests.device import faults
 from tests.support.doctor import tfdoctor
 from tfdoctor.api.probe import judge
-from tfdoctor.model.facts import Facts
+from tfdoctor.gather.saved.facts import load_facts
 from tfdoctor.render.terminal import Terminal
 from tfdoctor.render.text import report_text
 
@@ -37,24 +33,8 @@ def children(run):
 
 
 def judged_again(run):
-    return judge(_rebuilt(Facts, run.report["facts"]))
+    return judge(load_facts(run.report["facts"]))
 
 
 def text_of(run, verbose=False, **terminal):
     return report_text(judged_again(run), Terminal(**terminal), verbose)
-
-
-def _rebuilt(kind, saved):
-    """By hand from the annotations, which Python 3.9 can't evaluate."""
-    if isinstance(saved, list):
-        return tuple(_rebuilt(kind, item) for item in saved)
-    if kind is None or not isinstance(saved, dict):
-        return saved
-    fields = dataclasses.fields(kind)
-    return kind(**{field.name: _rebuilt(_record_in(kind, field.type), saved[field.name]) for field in fields})
-
-
-def _record_in(owner, annotation):
-    names = vars(sys.modules[owner.__module__])
-    found = (names.get(word) for word in re.findall(r"\w+", annotation))
-    return next(filter(dataclasses.is_dataclass, found), None)

@@ -3,11 +3,11 @@
 import pytest
 
 from tests.device import cpu_environment, gpu_environment
-from tests.probes.running import KERAS_2, probe, text_of
+from tests.probes.running import KERAS_2, children, probe, text_of
 from tests.support.doctor import tfdoctor
 from tests.support.environments import shared_environment
 from tfdoctor.knowledge.cards import card_ids
-from tfdoctor.knowledge.probes import PROBES
+from tfdoctor.knowledge.probes import PROBES, TENSORFLOW, probes_of
 
 
 def outcomes(run):
@@ -26,6 +26,12 @@ def test_the_list_as_json_raises_only_known_checks():
     assert {id for entry in listed for id in entry["raises"]} <= set(card_ids())
 
 
+def test_the_list_as_markdown_is_a_table():
+    lines = tfdoctor("probe", "--list", "--format", "markdown").stdout.splitlines()
+    assert [line.split("`")[1] for line in lines[2:]] == list(PROBES)
+    assert {line.count("|") for line in lines} == {5}
+
+
 @pytest.mark.parametrize(
     ("args", "words"),
     [
@@ -33,6 +39,8 @@ def test_the_list_as_json_raises_only_known_checks():
         (["--only", "zzz"], "--list"),
         (["--ignore", "zzz"], "no check 'zzz'"),
         (["--timeout", "0"], "--timeout"),
+        (["--list", "--format", "junit"], "use --format text, json or markdown"),
+        (["--list", "--format", "github"], "use --format text, json or markdown"),
     ],
 )
 def test_bad_arguments_are_refused(args, words):
@@ -42,7 +50,9 @@ def test_bad_arguments_are_refused(args, words):
 def test_without_a_gpu_the_probes_are_skipped():
     run = probe(cpu_environment(KERAS_2))
     assert (run.status, outcomes(run)) == (0, {("skipped", "there is no GPU to probe")})
-    assert not {id for entry in PROBES.values() for id in entry.raises} & set(run.report["passed"])
+    assert not {id for probe in probes_of(TENSORFLOW) for id in PROBES[probe].raises} & set(
+        run.report["passed"]
+    )
     assert "All 10 probes were skipped: there is no GPU to probe." in text_of(run)
     assert "✓" not in text_of(run)
 
@@ -68,3 +78,10 @@ def test_without_tensorflow_nothing_is_run():
     run = probe(shared_environment("3.11"))
     assert (run.ids("error"), run.report["facts"]["runs"]) == (["tensorflow-missing"], [])
     assert outcomes(run) == {("skipped", "tensorflow-missing comes first")}
+
+
+def test_a_jax_probe_without_jax_is_skipped_and_fails_only_where_a_gpu_is_required():
+    run = probe(cpu_environment(KERAS_2), "--only", "jax-scan")
+    assert (run.status, outcomes(run), children(run)) == (0, {("skipped", "JAX is not installed")}, [])
+    required = probe(cpu_environment(KERAS_2), "--only", "jax-scan", "--gpu")
+    assert (required.status, required.ids()) == (1, ["gpu-not-found"])

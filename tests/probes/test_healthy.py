@@ -17,7 +17,7 @@ from tests.probes.running import (
     text_of,
 )
 from tfdoctor.diagnose.probes.readers.losses import TOLERANCE as LOSS_TOLERANCE
-from tfdoctor.knowledge.probes import PROBES
+from tfdoctor.knowledge.probes import PROBES, TENSORFLOW, probes_of
 from tfdoctor.render.json import report_json
 
 # The test GPU is a CPU. To stand for a GPU that wins, it is given a reference with old instructions.
@@ -28,6 +28,7 @@ if os.environ.get("CUDA_VISIBLE_DEVICES") == "-1":
 """
 # One of the two devices rounds some thirty times worse, as a fast convolution may.
 ROUNDING = {KERAS_3: (), KERAS_2: ("wrong:Conv2D:1e-5", "wrong:MatMul:1e-5")}
+TENSORFLOW_PROBES = list(probes_of(TENSORFLOW))
 ODD_KERAS_SETTINGS = {"floatx": "float64", "image_data_format": "channels_first", "backend": "jax"}
 
 
@@ -48,7 +49,7 @@ def run(request, tmp_path_factory):
 
 def test_only_the_lack_of_xla_is_raised(run):
     assert (run.status, run.ids()) == (0, ["xla-unsupported"])
-    assert [result["id"] for result in run.report["probes"]] == list(PROBES)
+    assert [result["id"] for result in run.report["probes"]] == TENSORFLOW_PROBES
 
 
 @pytest.mark.parametrize("id", ["fused-activation", "loss-divergence", "ops", "optimizers", "random"])
@@ -109,8 +110,8 @@ def test_linear_algebra_is_placed_as_on_metal(run):
 
 def test_probes_share_one_reference_and_one_child(run):
     reference, gpu, confirmation, cures = children(run)
-    assert (reference["plugin_hidden"], reference["rows"]) == (True, list(PROBES))
-    assert {row.partition("/")[0] for row in gpu["rows"]} == set(PROBES)
+    assert (reference["plugin_hidden"], reference["rows"]) == (True, TENSORFLOW_PROBES)
+    assert {row.partition("/")[0] for row in gpu["rows"]} == set(TENSORFLOW_PROBES)
     assert confirmation["rows"] == ["grouped-conv/keras-conv1d"]
     assert all("+" in row for row in cures["rows"])
 

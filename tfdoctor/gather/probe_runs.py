@@ -2,24 +2,42 @@
 
 from __future__ import annotations
 
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tfdoctor.gather.host import ask
 from tfdoctor.gather.power import is_in_low_power_mode, is_on_battery
 from tfdoctor.gather.runs import Watch, run_worker
 from tfdoctor.gather.secrets import scrub
+from tfdoctor.knowledge import jax_rows
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts
 from tfdoctor.model.machine import Host
 from tfdoctor.model.probes import GPU_GAVE_UP, Probing
 from tfdoctor.model.runs import Run, RunSpec, Step
 from tfdoctor.process.memory import physical_memory
+from tfdoctor.process.scratch import scratch_folder, temporary_files_in
 
 # No probe needs a quarter of this, and a leak must stop long before the Mac starts to swap.
 _LARGEST_CAP = 6 * 1024**3
+# A user's settings must not change the workloads, and the probes must leave nothing in a user's cache.
+_JAX_SETTINGS = {
+    "JAX_CHECK_TRACER_LEAKS": "false",
+    "JAX_DEBUG_INFS": "false",
+    "JAX_DEBUG_NANS": "false",
+    "JAX_DEFAULT_PRNG_IMPL": "threefry2x32",  # the others differ from one device to the next, by design
+    "JAX_DISABLE_JIT": "false",
+    "JAX_ENABLE_COMPILATION_CACHE": "false",
+    "JAX_ENABLE_X64": "false",
+    "JAX_LEGACY_PRNG_KEY": "allow",
+    "JAX_NUMPY_DTYPE_PROMOTION": "standard",
+    "JAX_NUMPY_RANK_PROMOTION": "allow",
+    "JAX_TRANSFER_GUARD": "allow",
+}
 
 
 def gather_probing(ids: Sequence[str], thorough: bool, host: Host) -> Probing:
@@ -43,6 +61,8 @@ class ProbeRunner:
     standing: Sequence[str] = ()  # the workarounds of the team's own code
 
     def run(self, spec: RunSpec, on_step: Callable[[str], None]) -> Run:
+        if spec.task == jax_rows.TASK:
+            return self._watch(spec, {"programs": self._write_programs(spec)}, _JAX_SETTINGS, on_step)
         request = {
             "rows": spec.rows,
             "workaround": spec.workaround,
@@ -52,6 +72,28 @@ class ProbeRunner:
         variables = {"KERAS_BACKEND": "tensorflow"}
         if spec.plugin_hidden:
             variables["CUDA_VISIBLE_DEVICES"] = "-1"  # the one kind of GPU that needs no plugin
+        return self._watch(spec, request, variables, on_step)
+
+    def _write_programs(self, spec: RunSpec) -> str:
+        """In a file, since Windows allows a command line only 32,000 characters."""
+        path = os.path.join(self.folder, "programs.json")
+        try:
+            with open(path, "w", encoding="utf-8") as file:
+                json.dump({item: jax_rows.job(item, self.thorough) for item in spec.rows}, file)
+        except OSError as error:
+            raise DoctorError(
+                f"can't write to {self.folder} ({error.strerror}): set TMPDIR to another place"
+            ) from error
+        return path
+
+    def _watch(
+        self,
+        spec: RunSpec,
+        request: Mapping[str, Any],
+        variables: Mapping[str, str],
+        on_step: Callable[[str], None],
+    ) -> Run:
+        variables = {**variables, **temporary_files_in(self.folder)}
         watch = Watch(request, variables, self.memory_cap, stop_at=GPU_GAVE_UP)
         try:
             run = run_worker(self.python, spec, self.timeout, on_step, watch, self.standing)
@@ -73,10 +115,6 @@ def probe_runner(
     facts: Facts, thorough: bool, timeout: float, memory_cap: int | None
 ) -> Iterator[ProbeRunner]:
     python = [*facts.interpreter.launcher, facts.interpreter.executable]
-    try:
-        folder = tempfile.TemporaryDirectory(prefix="tfdoctor-")
-    except OSError as error:
-        raise DoctorError(f"the probes need a temporary folder ({error.strerror})") from error
-    with folder:
+    with scratch_folder() as folder:
         cap = memory_cap or min(physical_memory() // 2, _LARGEST_CAP)
-        yield ProbeRunner(python, folder.name, thorough, timeout, cap, facts.request.policy.workarounds)
+        yield ProbeRunner(python, folder, thorough, timeout, cap, facts.request.policy.workarounds)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -33,10 +33,10 @@ def findings_of(record: Record, verdicts: list[Verdict]) -> list[Finding]:
             causes.setdefault((fault.id, *apart), []).append((verdict, fault))
     faults = [_fault([v for v, _ in cause], cause[0][1], explained) for cause in causes.values()]
     faults = [_with_likely_cause(finding, faults, record) for finding in faults]
-    return [*_dropped_work(record), *faults, *_rewriter_errors(record, faults), *_remarks(verdicts)]
+    return [*dropped_work(record), *faults, *_rewriter_errors(record, faults), *_remarks(verdicts)]
 
 
-def explained_by_activation(verdicts: list[Verdict]) -> list[Verdict]:
+def explained_by_activation(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """Training that went astray, and came right under the very workaround that restores the activation."""
     guilty = [(verdict, verdict.fault.id) for verdict in blamed(verdicts) if verdict.fault and verdict.cure]
     cures = {v.cure for v, id in guilty if id == "activation-dropped" and not v.row.exotic}
@@ -65,7 +65,7 @@ def _fault(alike: list[Verdict], symptom: Symptom, explained: list[Verdict]) -> 
         finding = replace(finding, severity="warning")
     elif alike[0].reading.outcome == "crashed":  # whatever its last words name
         finding = replace(finding, severity="error")
-    return _as_sentence(finding)
+    return as_sentence(finding)
 
 
 def _with_likely_cause(finding: Finding, others: list[Finding], record: Record) -> Finding:
@@ -84,7 +84,7 @@ def _rows(verdicts: list[Verdict]) -> dict[str, Any]:
     return {"what": listed(v.row.title for v in verdicts), "rows": [v.row.id for v in verdicts]}
 
 
-def _as_sentence(finding: Finding) -> Finding:
+def as_sentence(finding: Finding) -> Finding:
     """A title such as "conv2d" is a name, and keeps its case at the start of a sentence."""
     what = finding.evidence["what"]
     if not finding.detail.startswith(what):
@@ -92,7 +92,7 @@ def _as_sentence(finding: Finding) -> Finding:
     return replace(finding, detail=f"In a probe, {finding.detail}")
 
 
-def _dropped_work(record: Record) -> Iterator[Finding]:
+def dropped_work(record: Record) -> Iterator[Finding]:
     logged = [
         (step, line)
         for step in record.steps_with_plugin

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from tfdoctor.diagnose.probes.findings import explained_by_activation
@@ -16,7 +17,7 @@ _WORST_FIRST: tuple[ProbeOutcome, ...] = ("crashed", "timed-out", "failed")
 _FEW_ROWS = 2  # each of so few has room for a note of its own
 
 
-def results_of(record: Record, verdicts: list[Verdict]) -> list[ProbeResult]:
+def results_of(record: Record, verdicts: Sequence[Verdict]) -> list[ProbeResult]:
     guilty = {verdict.row.id for verdict in blamed(verdicts)}
     explained = {verdict.row.probe for verdict in explained_by_activation(verdicts)}
     results = []
@@ -61,10 +62,10 @@ def _note(record: Record, rows: dict[str, dict[str, Any]], outcome: ProbeOutcome
     if outcome == "skipped" and all(row["outcome"] == "on-cpu" for row in rows.values()):
         ops = listed(op for row in rows.values() for op in row["cpu_ops"])
         return f"not a GPU result: {ops} ran on the CPU"
-    if len(notes) == 1 and (len(rows) <= _FEW_ROWS or outcome == "skipped"):
+    if len(notes) == 1 and any(notes) and (len(rows) <= _FEW_ROWS or outcome == "skipped"):
         parts = list(notes)
-    elif len(rows) <= _FEW_ROWS:
-        parts = [f"{name}: {row['note']}" for name, row in rows.items()]
+    elif len(rows) <= _FEW_ROWS and any(notes):
+        parts = [f"{name}: {row['note']}" for name, row in rows.items() if row["note"]]
     else:
         parts = _tally(rows)
     if flaky := [name for name, row in rows.items() if row.get("failed_once")]:
@@ -96,7 +97,7 @@ def _tally(rows: dict[str, dict[str, Any]]) -> list[str]:
     return parts + ([f"{counts['skipped']} skipped"] if counts["skipped"] else [])
 
 
-def _seconds(record: Record, verdicts: list[Verdict]) -> float:
+def _seconds(record: Record, verdicts: Sequence[Verdict]) -> float:
     ids = [verdict.row.id for verdict in verdicts]
     attempts = [attempt for id in ids for attempt in record.attempts[id]]
     attempts += [record.references[id] for id in ids if id in record.references]

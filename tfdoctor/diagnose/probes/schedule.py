@@ -27,17 +27,17 @@ def next_run(case: Case, record: Record) -> RunSpec | None:
         return None
     if not record.runs:
         return RunSpec(TASK, plugin_hidden=True, rows=record.probing.ids)
-    if rows := _still_to_run(record, record.rows, record.references):
+    if rows := still_to_run(record, record.rows, record.references):
         return RunSpec(TASK, plugin_hidden=True, rows=rows)
     usable = [id for id, reference in record.references.items() if reference.step.outcome == "done"]
     first_attempts = {id: attempts[0] for id, attempts in record.attempts.items() if attempts}
-    if rows := _still_to_run(record, usable, first_attempts):
+    if rows := still_to_run(record, usable, first_attempts):
         return RunSpec(TASK, rows=rows)
     verdicts = verdicts_of(record)
     return _reference_in_graph_mode(record, verdicts) or _confirmation(verdicts) or _trial(case, verdicts)
 
 
-def _still_to_run(record: Record, rows: Iterable[str], done: Mapping[str, Attempt]) -> tuple[str, ...]:
+def still_to_run(record: Record, rows: Iterable[str], done: Mapping[str, Attempt]) -> tuple[str, ...]:
     deaths = dict.fromkeys(record.probing.ids, 0)
     for id, attempt in done.items():
         cost = _DEATHS_PER_HANG if attempt.step.outcome == "timed-out" else attempt.killed_child

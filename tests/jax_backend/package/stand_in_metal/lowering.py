@@ -4,7 +4,7 @@ import jax
 import jax.numpy as jnp
 from jax import lax
 from jax._src import compiler, core
-from jax._src.interpreters import mlir
+from jax._src.interpreters import mlir, pxla
 
 from stand_in_metal import faults, triggers
 
@@ -17,6 +17,8 @@ def take_over(client):
     lower, compile_module = mlir.lower_per_platform, compiler.compile_or_get_cached
     # The CPU builds some operations out of others, which a GPU's kernel would not.
     kernels_entered = []
+    due = []  # the faults of the program that was lowered last, which strike when it runs
+    execute = pxla.ExecuteReplicated.__call__
 
     def lower_with_faults(ctx, description, platform_rules, default_rule, effects, *operands, **params):
         def as_on_cpu(ctx, *operands):
@@ -28,6 +30,7 @@ def take_over(client):
         planted = [fault for fault in faults.PLANTED if fault.trigger in triggers.names_of(op, ctx, params)]
         for fault in planted:
             fault.strike(op, ctx.avals_out[0] if ctx.avals_out else None)
+        due.extend(fault for fault in planted if fault.kind in ("late-error", "short"))
         is_kernel = op.startswith("scatter") or not any(True for _ in core.jaxprs_in_params(params))
         if not is_kernel and op != "scan":
             return as_on_cpu(ctx, *operands)
@@ -45,6 +48,16 @@ def take_over(client):
             raise faults.XlaError("UNIMPLEMENTED: default_memory_space is not supported.")
         return compile_module(backend, *args, **kwargs)
 
+    def execute_with_faults(self, *args):
+        results = execute(self, *args)
+        striking, due[:] = due[:1], []
+        for fault in striking:
+            if fault.kind == "late-error":
+                raise faults.XlaError(fault.argument)
+            results = [jax.device_put(jax.device_get(result)[:-1]) for result in results]
+        return results
+
+    pxla.ExecuteReplicated.__call__ = execute_with_faults
     mlir.lower_per_platform, compiler.compile_or_get_cached = lower_with_faults, compile_unless_too_new
 
 
@@ -74,7 +87,10 @@ def _disturbed(op, ctx, planted, results):
     if op in _INEXACT:
         results = _mapped(ctx, ctx.avals_out, _rounded_otherwise, results)
     for fault in planted:
-        if fault.kind in ("wrong", "nan"):
+        if fault.kind == "misshape":  # JAX's own checks then find it
+            short = [aval.update(shape=(*aval.shape[:-1], aval.shape[-1] - 1)) for aval in ctx.avals_out]
+            results = _mapped(ctx, ctx.avals_out, lambda x: x[..., 1:], results, short)
+        elif fault.kind in ("wrong", "nan"):
             share = float("nan") if fault.kind == "nan" else float(fault.argument or 0.25)
             results = _mapped(ctx, ctx.avals_out, lambda x, share=share: _off_by(x, share), results)
     return results
@@ -90,6 +106,6 @@ def _off_by(x, share):
     return x >> 1 if jnp.issubdtype(x.dtype, jnp.unsignedinteger) else x
 
 
-def _mapped(ctx, avals, change, values):
+def _mapped(ctx, avals, change, values, avals_out=None):
     rule = mlir.lower_fun(lambda *arrays: [change(array) for array in arrays])
-    return rule(ctx.replace(avals_in=avals, avals_out=avals, tokens_out=None), *values)
+    return rule(ctx.replace(avals_in=avals, avals_out=avals_out or avals, tokens_out=None), *values)

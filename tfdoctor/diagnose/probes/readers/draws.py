@@ -21,20 +21,26 @@ def read(values: Values, reference: Values, probing: Probing) -> Reading:
     figures = values["draws"][(wrong or list(flaws))[0]]
     if not wrong:
         return Reading("passed", figures=figures)
-    flaw, ideal = str(flaws[wrong[0]]), values["ideal"]
+    return flawed(str(flaws[wrong[0]]), figures, values["ideal"], wrong)
+
+
+def flawed(flaw: str, seen: Values, ideal: Values, variants: list[str]) -> Reading:
     evidence = {
-        **figures,
-        "variants": wrong,
+        **seen,
+        "variants": variants,
         "ideal_mean": ideal["mean"],
         "ideal_deviation": round(ideal["deviation"], 4),
     }
     note = "draws repeat" if flaw == "repeats" else "wrong mean or spread"
-    return Reading("failed", note, figures, Symptom("random-repeats", flaw, evidence, all_in_graphs(wrong)))
+    return Reading("failed", note, seen, Symptom("random-repeats", flaw, evidence, all_in_graphs(variants)))
 
 
 def _flaw(values: Values, variant: str) -> str | None:
-    seen, ideal = values["draws"][variant], values["ideal"]
-    margin = _STANDARD_ERRORS / math.sqrt(values["count"])
+    return flaw_in(values["draws"][variant], values["ideal"], values["count"])
+
+
+def flaw_in(seen: Values, ideal: Values, count: int) -> str | None:
+    margin = _STANDARD_ERRORS / math.sqrt(count)
     if seen["equal"] > ideal["equal"] + margin:
         return "repeats"
     for moment in ("mean", "deviation"):

@@ -43,6 +43,12 @@ def unfinished(attempt: Attempt, reference: Values) -> Reading:
         return Reading("skipped", FAILS_ON_CPU_TOO)
     if step.outcome == "raised":
         return _exception(step.error or "", [variant] if variant else [])
+    return death(attempt, variant)
+
+
+def death(attempt: Attempt, variant: str) -> Reading:
+    """For a step that its child did not survive."""
+    step = attempt.step
     evidence: dict[str, Any] = {
         "outcome": step.outcome,
         "output": output_tail(step.output),

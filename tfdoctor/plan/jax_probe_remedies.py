@@ -1,0 +1,35 @@
+"""Puts the way round that a JAX probe tried into its finding, as the very code that was run."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tfdoctor.knowledge.jax_rows import ROWS
+from tfdoctor.knowledge.jax_rows.row import ON_CPU
+from tfdoctor.model.report import Finding, Fix
+
+
+def with_way_round(finding: Finding) -> Finding:
+    evidence = finding.evidence
+    examples: dict[str, str] = {}  # for each way round, the first row that it cured
+    for id in evidence.get("ways_round", ()):
+        examples.setdefault(evidence["cures"][id], id)
+    if not examples:
+        return finding
+    lines = [line for way_round, id in examples.items() for line in _shown(id, way_round)]
+    if ON_CPU in examples and (platforms := evidence.get("platforms_with_cpu")):
+        setting = f'jax.config.update("jax_platforms", "{platforms}")'
+        lines[:0] = ["# Straight after `import jax`, since JAX_PLATFORMS leaves the CPU out:", setting]
+    warning = (
+        "Distrust what was computed with it on this GPU. " if evidence["kind"] == "wrong-numbers" else ""
+    )
+    how = "Run it on the CPU" if list(examples) == [ON_CPU] else "Run it on the CPU, or write it another way"
+    rest = "; the others likewise" if len(evidence["ways_round"]) > len(examples) else ""
+    summary = f"{warning}{how}{rest}. A run here showed that this gives the right numbers."
+    return replace(finding, fix=Fix(summary, code="\n".join(lines)))
+
+
+def _shown(id: str, way_round: str) -> list[str]:
+    row = ROWS[id]
+    old = [f"# Not: {line}" for line in row.code_for().splitlines()]
+    return [*(["# Outside any jit:"] if way_round == ON_CPU else old), row.code_for(way_round)]
