@@ -22,6 +22,11 @@ wordings:
     detail: >-
       It left out {what}. That happens in graph mode, which `fit` and `predict` use, so models train wrongly
       with no error. It is also why the loss differs from the CPU's: one workaround cured both.
+  model:
+    title: The GPU skips an activation in this model
+    detail: >-
+      In graph mode, which `fit` and `predict` use, {what} lets negative values through: its result
+      {off}.{also}
   raw-ops-only:
     title: The GPU skips the ReLU after a matrix product and bias
     severity: warning

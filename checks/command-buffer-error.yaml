@@ -6,7 +6,7 @@ about: >-
 fix: Close other programs that use the GPU, or restart the Mac. No cure is confirmed.
 wordings:
   probe:
-    detail: Metal reported a failed command buffer during {what}, and TensorFlow went on as if it had run.
+    detail: Metal reported a failed command buffer during {what}, and the program went on as if it had run.
   probe-stopped:
     detail: During {what}, Metal began to ignore this process's work, so the probes were stopped.
     fix: Restart the Mac and probe again. That cure is not confirmed.

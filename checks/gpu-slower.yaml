@@ -9,6 +9,11 @@ wordings:
     detail: >-
       For {last}, the GPU takes {times_slower:.1f} times as long as the CPU. Larger batches make
       better use of it.{power}
+  model:
+    title: The CPU is faster for this model
+    detail: >-
+      For this model, {verdict}. At batch {batch}, a step takes {gpu_ms:.3g} ms on the GPU and {cpu_ms:.3g} ms
+      on the CPU.{power}
 sources:
   - https://github.com/tensorflow/tensorflow/issues/56782
   - https://github.com/tensorflow/tensorflow/issues/50718

@@ -15,6 +15,10 @@ wordings:
     detail: >-
       In {first} from the same weights and data, the loss parts from the CPU's at step {parts_at_step}. It
       ends as NaN, against {cpu_loss:.3g}.{also}
+  update:
+    detail: >-
+      From the same weights and data, the first training step moves this model's weights otherwise than on
+      the CPU: the update is off by {off}.
 sources:
   - https://github.com/tensorflow/tensorflow/issues/61650
   - https://github.com/keras-team/keras/issues/19009

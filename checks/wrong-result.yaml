@@ -15,6 +15,19 @@ wordings:
       under {tolerance:.1%}.{also}
   probe-nan:
     detail: "It gave NaN, infinity or the wrong shape for {what}{when}. The CPU gives ordinary numbers."
+  model:
+    title: The GPU gives wrong numbers for this model
+    detail: >-
+      The first to go wrong is {what}: its result {off}. Rounding explains under {tolerance:.1%}.{also}
+  model-gradient:
+    title: The GPU gives wrong gradients for this model
+    detail: >-
+      {what} {off}, so training goes astray. Rounding explains under {tolerance:.1%}.{also}
+  model-outputs:
+    title: The GPU gives wrong numbers for this model
+    detail: >-
+      The model's result {off}. Rounding explains under {tolerance:.1%}. The fault did not show in a part of
+      the model, so no layer can be named.
 sources:
   - https://github.com/tensorflow/tensorflow/issues/51499
   - https://github.com/tensorflow/tensorflow/issues/71577

@@ -9,6 +9,8 @@ fix: >-
 wordings:
   probe:
     detail: "With the plugin, {what} raised an error, for want of XLA. Other models are not affected."
+  model:
+    detail: "With the plugin, {what} raised an error, for want of XLA."
   log:
     detail: Something asked for XLA compilation, which the plugin does not have.
 patterns:

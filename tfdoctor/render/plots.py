@@ -18,7 +18,7 @@ def plot(suspect: Series, reference: Series, last_x: str, terminal: Terminal) ->
     if not known:
         return []
     low, high = min(known), max(known)
-    labels = [_short(high), *[""] * (_HEIGHT - 2), _short(low)]
+    labels = [short(high), *[""] * (_HEIGHT - 2), short(low)]
     margin = max(map(len, labels))
     width = max(min(_WIDEST, terminal.width - len(_INDENT) - margin - 2), 2)
     length = max(len(suspect), len(reference))
@@ -36,5 +36,5 @@ def plot(suspect: Series, reference: Series, last_x: str, terminal: Terminal) ->
     return [*lines, _INDENT + last_x.rjust(margin + 2 + width)]
 
 
-def _short(value: float) -> str:
+def short(value: float) -> str:
     return f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from tfdoctor.model.probes import ProbeResult
 from tfdoctor.model.report import Report
-from tfdoctor.render.plots import BOTH, REFERENCE, SUSPECT, plot
+from tfdoctor.render.plots import BOTH, REFERENCE, SUSPECT, plot, short
 from tfdoctor.render.terminal import Terminal
 
 _MARKS = {"passed": ("✓", "green"), "skipped": ("-", "dim")}
@@ -35,6 +35,7 @@ def probe_lines(report: Report, terminal: Terminal, verbose: bool) -> list[str]:
         if verbose:
             lines += _each_row(_rows(probe), terminal)
     for probe in probes:
+        lines += _model_details(probe, terminal, verbose)
         if probe.id == "linalg-placement" and not verbose:
             lines += _placement(_rows(probe), terminal)
         if probe.id in _CURVES:
@@ -81,6 +82,21 @@ def _placement(rows: Mapping[str, Row], terminal: Terminal) -> list[str]:
         _beside(f"    {place:<{width}}  ", ", ".join(names), terminal) for place, names in places.items()
     ]
     return ["", "  Where linear algebra runs:", *(line for lines in table for line in lines)]
+
+
+def _model_details(probe: ProbeResult, terminal: Terminal, verbose: bool) -> Iterator[str]:
+    figures = probe.measurements
+    if probe.id == "model-speed" and figures.get("batches"):
+        yield ""
+        yield from terminal.prose(f"Milliseconds for one step of {figures['step']}:", "  ")
+        for label, key in (("batch", "batch"), ("GPU", "gpu_ms"), ("CPU", "cpu_ms")):
+            yield f"    {label:<5}" + "".join(f"{short(row[key]):>9}" for row in figures["batches"])
+    if probe.id == "model-training" and "gpu_losses" in figures and (verbose or figures["parts_at_step"]):
+        yield ""
+        yield from terminal.prose(f"Loss ({SUSPECT} GPU, {REFERENCE} CPU, {BOTH} both):", "  ")
+        yield from plot(
+            figures["gpu_losses"], figures["cpu_losses"], f"step {len(figures['cpu_losses'])}", terminal
+        )
 
 
 def _plots(probe: ProbeResult, terminal: Terminal, verbose: bool) -> Iterator[str]:

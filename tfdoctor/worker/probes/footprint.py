@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import gc
+import mmap
 import os
 import struct
 import sys
@@ -55,4 +56,4 @@ def _libproc() -> ctypes.CDLL:
 
 def _resident() -> int:
     with open("/proc/self/statm") as file:
-        return int(file.read().split()[1]) * os.sysconf("SC_PAGESIZE")
+        return int(file.read().split()[1]) * mmap.PAGESIZE

@@ -20,9 +20,9 @@ _START = {"dense": values(6, 5), "sparse": values(10, 4)}
 _LOOKED_UP = integers(10, 12)  # some rows twice, and some never
 
 
-def new_optimizer(kind: str, rate: float, legacy: bool = False, **options: Any) -> Any:
+def new_optimizer(kind: str, rate: float, legacy: bool = False, keras: Any = tf.keras, **options: Any) -> Any:
     """Without XLA, which Keras 2 turns on for any GPU but Apple silicon's. `grouped-conv` tries that."""
-    optimizer = getattr(tf.keras.optimizers.legacy if legacy else tf.keras.optimizers, kind)
+    optimizer = getattr(keras.optimizers.legacy if legacy else keras.optimizers, kind)
     if "jit_compile" in inspect.signature(optimizer.__init__).parameters:
         options["jit_compile"] = False
     return optimizer(learning_rate=rate, **options)

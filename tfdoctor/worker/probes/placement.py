@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Iterator
+from typing import Any, Iterator, NamedTuple
 
 import tensorflow as tf
 
@@ -14,6 +14,12 @@ _PLUMBING = re.compile(
 )
 _NUMBER_TYPES = ("T", "dtype", "Tparams", "Tcomplex", "SrcT")
 _nothing = tf.function(lambda: tf.constant(0), autograph=False)
+
+
+class Node(NamedTuple):
+    op: str
+    name: str
+    on_cpu: bool
 
 
 class Placement:
@@ -34,6 +40,11 @@ class Placement:
 
     def stop(self, only: str = "") -> list[str] | None:
         """The arithmetic ops on the CPU, of those that match `only`. None if TensorFlow would not say."""
+        nodes = self.arithmetic()
+        return None if nodes is None else sorted({n.op for n in nodes if n.on_cpu and re.search(only, n.op)})
+
+    def arithmetic(self) -> list[Node] | None:
+        """Stops watching, and gives every arithmetic op that ran. None if TensorFlow would not say."""
         context, self._context = self._context, None
         if context is None:
             return None
@@ -43,17 +54,16 @@ class Placement:
             graphs = [graph for function in functions for graph in function.partition_graphs]
         except AttributeError:
             return None
-        on_cpu = {op for graph in graphs for op in _arithmetic_on_cpu(graph) if re.search(only, op)}
-        return sorted(on_cpu) if graphs else None
+        return [node for graph in graphs for node in _arithmetic(graph)] if graphs else None
 
 
-def _arithmetic_on_cpu(graph: Any) -> Iterator[str]:
+def _arithmetic(graph: Any) -> Iterator[Node]:
     for node in graph.node:
-        if "CPU" in node.device and not _PLUMBING.match(node.op):
+        if not _PLUMBING.match(node.op):
             types = [tf.as_dtype(node.attr[key].type) for key in _NUMBER_TYPES if _has_type(node, key)]
             # Integer arithmetic is mostly on shapes, which TensorFlow keeps on the CPU on purpose.
             if any(dtype.is_floating or dtype.is_complex for dtype in types):
-                yield re.sub(r"^_(Mkl)?(Native)?(Fused)?", "", node.op)
+                yield Node(re.sub(r"^_(Mkl)?(Native)?(Fused)?", "", node.op), node.name, "CPU" in node.device)
 
 
 def _has_type(node: Any, key: str) -> bool:

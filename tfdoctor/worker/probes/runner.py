@@ -23,7 +23,7 @@ def run(session: Session) -> None:
     gc.freeze()
     gc.enable()
     request = session.request
-    devices = session.step("devices", lambda: _start_devices(tf, request["workaround"] == "hide-gpu"))
+    devices = session.step("devices", lambda: start_devices(tf, request["workaround"] == "hide-gpu"))
     if devices is None:
         return
     expects_gpu = not request["plugin_hidden"] and request["workaround"] != "hide-gpu"
@@ -42,7 +42,7 @@ def _prepare_keras(tf: Any) -> dict[str, Any]:
     return {}
 
 
-def _start_devices(tf: Any, hides_gpu: bool) -> dict[str, Any]:
+def start_devices(tf: Any, hides_gpu: bool) -> dict[str, Any]:
     if hides_gpu:
         tf.config.set_visible_devices([], "GPU")
     # NVIDIA GPUs would otherwise round the inputs of a product to ten bits.

@@ -1,0 +1,166 @@
+"""Reads one attempt at a step of the user's model against the reference's."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tfdoctor.diagnose.models import pace
+from tfdoctor.diagnose.models.record import ModelRecord, ran_out_of_memory
+from tfdoctor.diagnose.models.tolerances import (
+    FIRST_MOVE,
+    GRADIENTS,
+    LEAST_RESPONSE,
+    LOSSES,
+    VALUES,
+    WIDEST_USEFUL,
+    Rule,
+)
+from tfdoctor.diagnose.probes.readers import failures
+from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
+from tfdoctor.diagnose.probes.record import Attempt
+
+CONSTANT = "inconclusive: the outputs don't depend on the inputs"
+UNTRAINABLE = "the model has nothing to train"
+_STEPS_APART = 3  # rounding can tip one ReLU for one step; a fault keeps the losses apart
+_SHARE_OF_FIRST_LOSS = 0.25
+
+
+def read(record: ModelRecord, name: str, attempt: Attempt) -> Reading:
+    step = attempt.step
+    if dropped := failures.dropped_work(attempt):
+        return dropped
+    if ran_out_of_memory(step) and record.is_near_cap():
+        return Reading("skipped", f"it {record.too_big}")
+    if step.outcome != "done":
+        return failures.unfinished(attempt, {})
+    if step.values.get("untrainable"):
+        return Reading("skipped", UNTRAINABLE)
+    return _READERS[name](record, step.values, record.reference(name))
+
+
+def percent(error: float | None) -> str:
+    if error is None:
+        return "NaN or infinity"
+    return f"{error:.1%}" if error < 10 else f"{error:.0e} times the right value"
+
+
+def _largest(errors: Sequence[float | None]) -> float | None:
+    return None if None in errors else max(filter(None, errors), default=0.0)
+
+
+def _within(error: float | None) -> str:
+    return f", to {error:.0e}" if error else ""
+
+
+def is_constant(record: ModelRecord) -> bool:
+    reference = record.reference("outputs")
+    pairs = zip(reference["response"], reference["finite"])
+    return not any(finite and (response is None or response > LEAST_RESPONSE) for response, finite in pairs)
+
+
+def why_constant(record: ModelRecord) -> str:
+    if not any(record.reference("outputs")["finite"]):
+        return "inconclusive: the outputs are NaN without the plugin too"
+    return CONSTANT
+
+
+def _outputs(record: ModelRecord, values: Values, reference: Values) -> Reading:
+    rule = VALUES[record.precision]
+    pairs = list(zip(values["errors"], reference["noise"]))
+    if wrong := [pair for pair in pairs if rule.is_broken_by(*pair)]:
+        error, noise = max(wrong, key=lambda pair: math.inf if pair[0] is None else pair[0])
+        figures = {"error": error, "tolerance": rule.limit(noise)}
+        note = "NaN" if error is None else f"off by {percent(error)}"
+        return Reading("failed", note, figures, Symptom("wrong-result", "model"))
+    telling = [(error, noise) for error, noise in pairs if rule.limit(noise) <= WIDEST_USEFUL]
+    if not telling:
+        return Reading("skipped", "inconclusive: rounding alone changes the outputs on the CPU")
+    error = _largest([error for error, _ in telling])
+    figures = {"error": error, "tolerance": max(rule.limit(noise) for _, noise in telling)}
+    others = f"; {len(pairs) - len(telling)} too unsteady to judge" if len(telling) < len(pairs) else ""
+    return Reading("passed", f"match the CPU's{_within(error)}{others}", figures)
+
+
+def wrong_layers(rule: Rule, values: Values, reference: Values) -> list[int]:
+    pairs = zip(values.get("errors", ()), reference.get("noise", ()))
+    return [index for index, pair in enumerate(pairs) if rule.is_broken_by(*pair)]
+
+
+def _each_layer(record: ModelRecord, values: Values, reference: Values, rule: Rule, wording: str) -> Reading:
+    errors, noise = values["errors"], reference["noise"]
+    if wrong := wrong_layers(rule, values, reference):
+        first = wrong[0 if wording == "model" else -1]  # gradients flow backwards
+        paths = list(dict.fromkeys(record.layers[index].path for index in wrong))
+        figures = {"error": errors[first], "tolerance": rule.limit(noise[first]), "layers": paths}
+        more = f", and {len(paths) - 1} more" if len(paths) > 1 else ""
+        how = "gives NaN" if errors[first] is None else f"is off by {percent(errors[first])}"
+        return Reading(
+            "failed", f"{record.layers[first].path} {how}{more}", figures, Symptom("wrong-result", wording)
+        )
+    if not reference["compared"]:
+        return Reading("skipped", "there was nothing to compare")
+    telling = [index for index, each in enumerate(noise) if rule.limit(each) <= WIDEST_USEFUL]
+    count = sum(not record.layers[index].has_parts for index in telling)
+    error = _largest([errors[index] for index in telling])
+    figures = {"error": error, "layers_compared": count}
+    if not count:
+        return Reading("skipped", "inconclusive: rounding alone changes the results on the CPU", figures)
+    if len(record.layers) == 1:
+        return Reading("passed", f"right as a whole{_within(error)}; its layers can't be traced", figures)
+    others = f"; {len(noise) - len(telling)} too unsteady to judge" if len(telling) < len(noise) else ""
+    return Reading("passed", f"right in {count} layer{'s' * (count > 1)}{_within(error)}{others}", figures)
+
+
+def _layers(record: ModelRecord, values: Values, reference: Values) -> Reading:
+    return _each_layer(record, values, reference, VALUES[record.precision], "model")
+
+
+def _gradients(record: ModelRecord, values: Values, reference: Values) -> Reading:
+    return _each_layer(record, values, reference, GRADIENTS[record.precision], "model-gradient")
+
+
+def _training(record: ModelRecord, values: Values, reference: Values) -> Reading:
+    gpu, cpu = values["losses"], reference["losses"]
+    if None in cpu or any(None in losses for losses in reference["disturbed_losses"]):
+        return Reading("skipped", "the loss becomes NaN without the plugin too")
+
+    def gaps(losses: Sequence[float | None]) -> list[float]:
+        floor = abs(cpu[0]) * _SHARE_OF_FIRST_LOSS
+        return [math.inf if g is None else abs(g - c) / max(abs(c), floor) for g, c in zip(losses, cpu)]
+
+    # Two disturbed runs may by chance stay close at one step, so the worst so far counts.
+    noise = [max(pair) for pair in zip(*map(gaps, reference["disturbed_losses"]))]
+    limits = [LOSSES[record.precision].limit(max(noise[: step + 1])) for step in range(len(noise))]
+    apart = [gap > limit for gap, limit in zip(gaps(gpu), limits)]
+    starts = range(len(apart) - _STEPS_APART + 1)
+    parted = next((i + 1 for i in starts if all(apart[i : i + _STEPS_APART])), None)
+    parted = parted or (gpu.index(None) + 1 if None in gpu else None)
+    figures: dict[str, Any] = {"gpu_losses": gpu, "cpu_losses": cpu, "parts_at_step": parted}
+    figures.update(own_loss=reference["own_loss"], own_optimizer=reference["own_optimizer"])
+    evidence = {"first": "training this model", "also": "", "steps": len(cpu), "parts_at_step": parted}
+    evidence.update(gpu_loss=gpu[-1], cpu_loss=cpu[-1])
+    if parted:
+        symptom = Symptom("loss-diverges", "not-a-number" if gpu[-1] is None else "parts", evidence)
+        return Reading("failed", f"the loss parts from the CPU's at step {parted}", figures, symptom)
+    if FIRST_MOVE[record.precision].is_broken_by(error := values["move_error"], reference["move_noise"]):
+        symptom = Symptom(
+            "loss-diverges", "update", {**evidence, "relative_error": error, "off": percent(error)}
+        )
+        return Reading("failed", f"the first update is off by {percent(error)}", figures, symptom)
+    if limits[_STEPS_APART - 1] > WIDEST_USEFUL:
+        return Reading("skipped", "inconclusive: rounding alone changes the loss on the CPU", figures)
+    stand_in = "" if reference["own_loss"] else "loss" if reference["own_optimizer"] else "loss and optimizer"
+    note = f"same loss for {len(cpu)} steps" + (f", with a stand-in {stand_in}" if stand_in else "")
+    return Reading("passed", note, {**figures, "error": max(gaps(gpu))})
+
+
+_READERS: dict[str, Callable[[ModelRecord, Values, Values], Reading]] = {
+    "outputs": _outputs,
+    "layers": _layers,
+    "gradients": _gradients,
+    "training": _training,
+    "speed": pace.read_speed,
+    "memory": pace.read_memory,
+}

@@ -1,0 +1,165 @@
+"""The runs of the user's model, sorted into the attempts at each step."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from tfdoctor.diagnose.probes.readings import Values
+from tfdoctor.diagnose.probes.record import Attempt
+from tfdoctor.model.facts import Facts
+from tfdoctor.model.probes import GPU_GAVE_UP, ProbedModel, Probing
+from tfdoctor.model.runs import Run, Step
+
+TASK = "models.runner.run"
+# The steps that give a verdict, each with a phrase that fits in the middle of a sentence.
+STEPS = {
+    "outputs": "running the model",
+    "layers": "running each layer",
+    "gradients": "taking the model's gradients",
+    "training": "training the model",
+    "speed": "timing the model",
+    "memory": "repeating the model's step",
+}
+_BEFORE_THE_MODEL = ("start", "file", "import", "keras", "devices")
+_LOADING = ("load", "inputs")
+
+
+@dataclass(frozen=True)
+class Layer:
+    index: int
+    path: str  # "base/block_1/conv"
+    name: str
+    kind: str
+    is_model: bool  # the outermost one
+    has_parts: bool
+
+    def __str__(self) -> str:
+        if self.is_model:
+            return "the model's own code"
+        return f"{'the own code of ' * self.has_parts}layer {self.path} ({self.kind})"
+
+    @property
+    def evidence(self) -> dict[str, str]:
+        return {"layer": self.name, "layer_path": self.path, "layer_kind": self.kind}
+
+
+class ModelRecord:
+    def __init__(self, facts: Facts) -> None:
+        self.probing = facts.probing or Probing(())
+        self.model = self.probing.model or ProbedModel("")
+        self.runs = [run for run in facts.runs if run.spec.task == TASK]
+        self.references: dict[str, Step] = {}
+        self.attempts: dict[str, list[Attempt]] = defaultdict(list)  # with the plugin, in order
+        self.steps_with_plugin: list[Step] = []
+        self.last_straw: Step | None = None  # the step in which the GPU began to ignore its work
+        self.refusal: str | None = None  # why this model can't be probed
+        self.obstacle: str | None = None  # why a child did not get as far as the model
+        for run in self.runs:
+            (self._add_reference if run.spec.plugin_hidden else self._add_attempt)(run)
+        self.layers = [
+            Layer(i, "/".join(e["path"]), e["path"][-1], e["kind"], "whole" in e, "has_parts" in e)
+            for i, e in enumerate(self.reference("outputs").get("layers", ()))
+        ]
+
+    def reference(self, name: str) -> Values:
+        step = self.references.get(name)
+        return step.values if step and step.outcome == "done" else {}
+
+    def plain(self, name: str) -> list[Attempt]:
+        """Those without a workaround."""
+        return [attempt for attempt in self.attempts.get(name, ()) if attempt.workaround is None]
+
+    @property
+    def precision(self) -> str:
+        return str(self.reference("inputs").get("precision", "float32"))
+
+    @property
+    def too_big(self) -> str:
+        cap = f"{self.model.memory_cap / 2**20:,.0f} MB"
+        return f"needs more than the memory cap of {cap}: raise it with --memory-cap, or give fewer --inputs"
+
+    def is_near_cap(self) -> bool:
+        """Whether the model alone takes so much that the GPU's child can't be blamed for passing the cap."""
+        peak = max((run.peak_memory for run in self.runs if run.spec.plugin_hidden), default=0)
+        return peak > self.model.memory_cap / 2
+
+    def _add_reference(self, run: Run) -> None:
+        self.references.update({_kind(step): step for step in run.steps})
+        early = [step for step in run.steps if step.name in (*_BEFORE_THE_MODEL, *_LOADING, "outputs")]
+        if refusal := next((step.values["refusal"] for step in early if "refusal" in step.values), None):
+            self.refusal = refusal
+        elif failed := next((step for step in early if step.outcome != "done"), None):
+            if ran_out_of_memory(failed):
+                self.refusal = f"{self.model.source} {self.too_big}"
+            elif failed.name in _BEFORE_THE_MODEL:
+                self.obstacle = f"the child without the plugin failed ({cause_of(failed)})"
+            else:
+                doing = "to load" if failed.name == "load" else "to run as `predict` would"
+                self.refusal = f"{self.model.source} fails {doing}, on the CPU too ({cause_of(failed)})"
+        elif run.values("inputs") is None:
+            self.obstacle = "the GPU could not be hidden from the reference"
+
+    def _add_attempt(self, run: Run) -> None:
+        steps: dict[str, Step] = {}  # a child that dies between two steps is recorded under the earlier one
+        for step in run.steps:
+            if self.last_straw is None:
+                self.steps_with_plugin.append(step)
+                steps[_kind(step)] = step
+                self.last_straw = step if GPU_GAVE_UP in step.output else None
+        wanted = [name for row in run.spec.rows if (name := row.partition(":")[0]) in STEPS]
+        stop = next((s for s in steps.values() if s.outcome != "done" or "refusal" in s.values), None)
+        if stop and stop.outcome == "done" and stop.name == "inputs":
+            self.refusal = stop.values["refusal"]
+        elif (
+            stop
+            and ran_out_of_memory(stop)
+            and self.is_near_cap()
+            and not self.attempts
+            and stop.name
+            in (
+                *_BEFORE_THE_MODEL,
+                *_LOADING,
+                "outputs",
+            )
+        ):
+            self.refusal = f"{self.model.source} {self.too_big}"
+        elif (
+            stop and stop.name in _LOADING and wanted
+        ):  # it loads without the plugin, so this is the GPU's doing
+            is_refused = stop.outcome == "done"
+            steps[wanted[0]] = (
+                replace(stop, outcome="raised", error=stop.values["refusal"]) if is_refused else stop
+            )
+        elif not steps.keys() & {*wanted, "walk"} and not self.last_straw:
+            why = (
+                f"the child with the plugin failed ({cause_of(stop)})" if stop else "TensorFlow lists no GPU"
+            )
+            if run.spec.workaround:
+                steps.update({name: Step(name, "raised", error=why) for name in wanted})
+            else:
+                self.obstacle = why
+        for name, step in steps.items():
+            self.attempts[name].append(Attempt(step, run, run.spec.workaround))
+
+
+def _kind(step: Step) -> str:
+    """ "memory:long" is a form of "memory". Each cut is a step of its own."""
+    return step.name if step.name.startswith("cut:") else step.name.partition(":")[0]
+
+
+def ran_out_of_memory(step: Step) -> bool:
+    return step.outcome == "out-of-memory" or bool(
+        re.search(r"MemoryError|ResourceExhausted", step.error or "")
+    )
+
+
+def cause_of(step: Step) -> str:
+    if step.outcome == "timed-out":
+        return f"still at work after {step.seconds:.0f} s; --timeout allows more"
+    lines = [line.strip() for line in (step.error or "").splitlines() if line.strip()]
+    causes = [
+        line for line in lines if re.match(r"[\w.]+Error: (?!in user code|Exception encountered)", line)
+    ]
+    return (causes or lines or [step.outcome.replace("-", " ")])[-1 if causes else 0][:240]

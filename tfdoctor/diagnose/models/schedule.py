@@ -1,0 +1,88 @@
+"""Says which run is wanted next: the reference, the GPU, a second try with the search, then the cures."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from tfdoctor.diagnose.case import Case
+from tfdoctor.diagnose.models.record import STEPS, TASK, ModelRecord
+from tfdoctor.diagnose.models.verdicts import Verdict, causes, verdicts_of, wrong_alone
+from tfdoctor.knowledge.code_changes import HIDE_GPU, ON_CPU
+from tfdoctor.knowledge.workarounds import NO_META_OPTIMIZER, WORKAROUNDS
+from tfdoctor.model.runs import RunSpec, Step
+
+# Each of these does the other's work again, and would only fail in the same way.
+_NEEDS = {
+    "layers": "outputs",
+    "gradients": "outputs",
+    "training": "outputs",
+    "speed": "training",
+    "memory": "speed",
+}
+_LONG_WATCH = "memory:long"
+_NOT_THE_REWRITER = ("hang", "xla-unsupported", "missing-gpu-kernel", "memory-growth")
+
+
+def next_run(case: Case, record: ModelRecord) -> RunSpec | None:
+    if record.refusal or record.obstacle or record.last_straw:
+        return None
+    if rows := _still_to_run([name for name in STEPS if name != "memory"], record.references, _NEEDS):
+        return RunSpec(TASK, plugin_hidden=True, rows=rows)
+    usable = [name for name in STEPS if record.reference("speed" if name == "memory" else name)]
+    first_attempts = {name: plain[0].step for name in STEPS if (plain := record.plain(name))}
+    needs = {**_NEEDS, "training": "gradients"} if "gradients" in usable else _NEEDS
+    if rows := _still_to_run(usable, first_attempts, needs):
+        return RunSpec(TASK, rows=rows)
+    suspects = causes(verdicts_of(record))
+    wanted: list[RunSpec | None] = [
+        _second_try(record, verdict) for verdict in suspects if not verdict.is_retried
+    ]
+    wanted += [_trial(case, verdict) for verdict in suspects]
+    return next(filter(None, wanted), None)
+
+
+def _still_to_run(names: list[str], done: Mapping[str, Step], needs: Mapping[str, str]) -> tuple[str, ...]:
+    rows: list[str] = []
+    for name in (name for name in names if name not in done):
+        needed = needs.get(name)
+        if needed is None or needed in rows or (needed in done and done[needed].outcome == "done"):
+            rows.append(name)
+    return tuple(rows)
+
+
+def _second_try(record: ModelRecord, verdict: Verdict) -> RunSpec:
+    name = verdict.step
+    if verdict.is_unfinished:
+        direction = "forward" if name in ("outputs", "layers") else "backward"
+        return RunSpec(TASK, rows=(f"walk:{direction}", name))
+    if name == "memory":
+        return RunSpec(TASK, plugin_hidden="memory" not in record.references, rows=(_LONG_WATCH,))
+    if name == "outputs" and record.reference("layers"):
+        return RunSpec(TASK, rows=(name, f"search:{next(iter(wrong_alone(record)), '')}"))
+    return RunSpec(TASK, rows=(name,))
+
+
+def _trial(case: Case, verdict: Verdict) -> RunSpec | None:
+    for name in _workarounds_for(case, verdict):
+        if name not in verdict.trials:
+            row = _LONG_WATCH if verdict.step == "memory" else verdict.step
+            return RunSpec(TASK, workaround=name, rows=(row,))
+        if verdict.trials[name]:
+            break
+    return None
+
+
+def _workarounds_for(case: Case, verdict: Verdict) -> list[str]:
+    facts, fault = case.facts, verdict.fault
+    rewriter = [
+        name
+        for name, workaround in WORKAROUNDS.items()
+        if not workaround.is_set_in(facts.shell.variables) and name not in facts.request.policy.workarounds
+    ]
+    if fault is None or fault.id == "activation-dropped":
+        return rewriter
+    # Each trial loads the model anew. If turning every rewriter off does not help, no milder way will.
+    widest = NO_META_OPTIMIZER.name
+    if fault.id in _NOT_THE_REWRITER or widest not in rewriter or verdict.trials.get(widest) is False:
+        return [ON_CPU.name, HIDE_GPU.name]
+    return rewriter if widest in verdict.trials else [widest]

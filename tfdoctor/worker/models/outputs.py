@@ -1,0 +1,84 @@
+"""Runs the whole model as one graph, as `predict` does, with nothing exposed that would stop a fusion."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy
+import tensorflow as tf
+
+from ..probes.placement import Placement
+from .calls import Call, Tracer, is_built_in, tensors_in
+from .errors import difference, is_float, worst
+from .places import places_of
+from .subject import Subject, as_arrays, as_tensors
+
+# Looking at each layer holds all their results at once, several times over.
+_MOST_VALUES = 16_000_000
+_MOST_EXAMPLES = 16
+
+
+def measure_outputs(subject: Subject) -> dict[str, Any]:
+    tracers = []
+
+    def predict(inputs: Any) -> Any:
+        tracers.append(Tracer(subject.keras))
+        return as_tensors(tracers[-1].run(subject.model, inputs))
+
+    graph = tf.function(predict, autograph=False).get_concrete_function(subject.examples())
+    if subject.is_reference:
+        return {**_survey(subject, tracers[-1]), **_reference(subject, graph)}
+    placement = Placement()
+    try:
+        with subject.restoring():
+            outputs = as_arrays(graph(subject.examples()))
+    finally:
+        nodes = placement.arithmetic()
+    return {
+        "errors": [worst([difference(*pair)]) for pair in zip(outputs, subject.kept("outputs"))],
+        "places": places_of(nodes, graph.graph, tracers[-1].calls),
+    }
+
+
+def _reference(subject: Subject, graph: Any) -> dict[str, Any]:
+    def run(batch: Any) -> list[Any]:
+        return as_arrays(graph(subject.examples(batch=batch)))
+
+    with subject.restoring():
+        expected = run(subject.batch)
+    if not expected:
+        raise ValueError("the model returns no tensor")
+    subject.keep("outputs", expected)
+    with subject.restoring():
+        others = run(tf.nest.map_structure(_other_inputs, subject.batch))
+    shaken = [run(subject.disturbed_batch(size, seed)) for size, seed in subject.disturbances(pairs=2)]
+    return {
+        "noise": [worst(difference(each[i], right) for each in shaken) for i, right in enumerate(expected)],
+        "response": [worst([difference(*pair)]) for pair in zip(others, expected)],
+        "finite": [not is_float(each) or bool(numpy.isfinite(each).any()) for each in expected],
+    }
+
+
+def _other_inputs(array: Any) -> Any:
+    """Each example in its neighbour's place. A lone one is turned round."""
+    return numpy.roll(array, 1, axis=0) if len(array) > 1 else array.ravel()[::-1].reshape(array.shape)
+
+
+def _survey(subject: Subject, tracer: Tracer) -> dict[str, Any]:
+    """Which layers can be looked at, and with how many examples."""
+    hidden = tracer.out_of_reach
+    calls = [c for c in tracer.calls if not any(c.path[: len(path)] == path for path in hidden)]
+    batch = len(tf.nest.flatten(subject.batch)[0])
+    sizes = (each.shape.num_elements() or 0 for call in calls for each in tensors_in(call.result).values())
+    values = max(sum(sizes) // batch, 1)
+    count = batch if subject.is_batch_fixed else min(batch, _MOST_EXAMPLES, max(_MOST_VALUES // values, 2))
+    keys, paths = [call.key for call in calls], [call.path for call in calls]
+    subject.keep("survey", {"keys": keys, "paths": paths, "examples": count, "values": values})
+    parents = {id(call.parent) for call in calls}
+    return {"layers": [_described(call, id(call) in parents) for call in calls], "examples": count}
+
+
+def _described(call: Call, has_parts: bool) -> dict[str, Any]:
+    about = {"path": list(call.path[1:]) or [call.path[0]], "kind": type(call.layer).__name__}
+    flags = {"whole": call.parent is None, "has_parts": has_parts, "custom": not is_built_in(call.layer)}
+    return {**about, **{name: True for name, holds in flags.items() if holds}}

@@ -1,0 +1,174 @@
+"""The model under test, with its batch, and the folder in which the reference leaves its results."""
+
+from __future__ import annotations
+
+import os
+import pickle
+from contextlib import contextmanager
+from typing import Any, Iterator
+
+import numpy
+import tensorflow as tf
+
+from ..session import Session
+from . import Refusal, first_words
+from .batches import candidates
+from .calls import Around, Tracer
+from .errors import disturbed, is_float
+from .opening import keras_of
+from .signature import given_batch, read_arrays, signature_of
+from .steady import fix_random_draws, zero_masked_steps
+
+# The disturbance that stands in for rounding: far more than a GPU's, so that whatever tie a GPU could tip,
+# the reference has seen tipped.
+_DISTURBANCES = {"float32": 1e-5, "float16": 2e-3, "bfloat16": 1.6e-2}
+
+
+class Subject:
+    def __init__(self, session: Session, model: Any) -> None:
+        self.session, self.model, self.keras = session, model, keras_of(model)
+        self.is_reference = bool(session.request["plugin_hidden"])
+        self.layers: list[Any] = list(model._flatten_layers())
+        types = {getattr(layer, "compute_dtype", None) for layer in self.layers}
+        self.precision = next((name for name in ("bfloat16", "float16") if name in types), "float32")
+        self.batch: Any = None
+        self.is_batch_fixed = False
+        self._variables: list[Any] = []
+        self._start: list[Any] = []
+
+    def keep(self, name: str, value: Any) -> None:
+        with open(os.path.join(self.session.request["folder"], name), "wb") as file:
+            pickle.dump(value, file, protocol=4)
+
+    def kept(self, name: str) -> Any:
+        """What the reference kept. The folder is this run's own, and private."""
+        with open(os.path.join(self.session.request["folder"], name), "rb") as file:
+            return pickle.load(file)
+
+    def report_progress(self, **progress: Any) -> None:
+        """Restarts the deadline, and says where the step was, should the process die."""
+        self.session.send(progress=progress)
+
+    def prepare(self) -> dict[str, Any]:
+        """The step `inputs`: afterwards, every process has the same weights and the same batch."""
+        signature = signature_of(self.model)
+        is_declared = signature is not None and bool(getattr(self.model, "inputs", None))
+        self.is_batch_fixed = is_declared and tf.nest.flatten(signature)[0].shape[0] is not None
+        zero_masked_steps(self.keras, self.layers)
+        is_first = not os.path.exists(os.path.join(self.session.request["folder"], "start"))
+        if is_first:
+            self.batch = self._choose_batch(signature, is_declared)
+        else:
+            self.batch, self._start = self.kept("start")
+            if not is_declared:  # its layers make their weights at the first call
+                self.run(self.examples())
+        self.layers = list(self.model._flatten_layers())
+        zero_masked_steps(self.keras, self.layers)
+        fix_random_draws()
+        states = [
+            layer.states
+            for layer in self.layers
+            if getattr(layer, "stateful", False) and hasattr(layer, "cell")
+        ]
+        variables = (
+            each for each in (*self.model.weights, *tf.nest.flatten(states)) if hasattr(each, "assign")
+        )
+        self._variables = list({id(each): each for each in variables}.values())
+        if is_first:
+            self._start = [numpy.asarray(each.numpy()) for each in self._variables]
+            self.keep("start", (self.batch, self._start))
+        elif [tuple(each.shape) for each in self._variables] != [each.shape for each in self._start]:
+            raise Refusal(f"{self.session.request['shown']} builds another model when it sees a GPU")
+        else:
+            self.reset()
+        return {
+            "shapes": [list(array.shape) for array in tf.nest.flatten(self.batch)],
+            "parameters": sum(int(array.size) for array in self._start),
+            "precision": self.precision,
+        }
+
+    def _choose_batch(self, signature: Any, is_declared: bool) -> Any:
+        request = self.session.request
+        shown, given = request["shown"], request["inputs"]
+        if given:
+            arrays = read_arrays(given, request["inputs_shown"])
+            batches = iter([given_batch(arrays, signature, is_declared, request["inputs_shown"])])
+        elif signature is None:
+            raise Refusal(
+                f"{shown} does not say what inputs it takes: give it a batch with --inputs batch.npz"
+            )
+        else:
+            batches = candidates(self.keras, self.model, self.layers, signature)
+        errors, usable = [], []
+        for batch in batches:
+            self.report_progress()
+            try:
+                outputs = as_arrays(self.run(tf.nest.map_structure(tf.constant, batch)))
+            except (MemoryError, tf.errors.ResourceExhaustedError):
+                raise
+            except Exception as error:
+                errors.append(first_words(error))
+                continue
+            if all(numpy.isfinite(each).all() for each in outputs if is_float(each)):
+                return batch
+            usable.append(batch)
+        if usable:
+            return usable[0]
+        if given:
+            raise Refusal(
+                f"{shown} fails on the CPU with the inputs in {request['inputs_shown']}: check their shapes "
+                f"and ranges ({errors[0]})"
+            )
+        raise Refusal(f"{shown} fails on the CPU with made-up inputs: pass --inputs batch.npz ({errors[0]})")
+
+    def examples(self, count: int | None = None, batch: Any = None) -> Any:
+        """The batch as tensors, cut or repeated to `count` examples."""
+
+        def tensor(array: Any) -> Any:
+            return tf.constant(array if count is None else array[numpy.arange(count) % len(array)])
+
+        return tf.nest.map_structure(tensor, self.batch if batch is None else batch)
+
+    def tracer(self, around: Around | None = None, training: bool = False) -> Tracer:
+        """One that follows the layers which the reference could reach in a graph."""
+        return Tracer(self.keras, around, training, set(self.kept("survey")["paths"]))
+
+    def run(self, inputs: Any) -> Any:
+        return Tracer(self.keras).run(self.model, inputs)
+
+    def reset(self, size: float = 0.0, seed: int = 0) -> None:
+        for index, (variable, start) in enumerate(zip(self._variables, self._start)):
+            variable.assign(disturbed(start, size, seed + index))
+
+    @contextmanager
+    def restoring(self) -> Iterator[None]:
+        """Training, batch norm and stateful layers change the variables."""
+        try:
+            yield
+        finally:
+            self.reset()
+
+    def disturbances(self, pairs: int = 1) -> Iterator[tuple[float, int]]:
+        """Disturbs the weights, anew for each turn of the loop. Of two opposite moves, one tips any tie."""
+        with self.restoring():
+            for seed in range(pairs):
+                for size in (_DISTURBANCES[self.precision], -_DISTURBANCES[self.precision]):
+                    self.report_progress()
+                    self.reset(size, seed)
+                    yield size, seed
+
+    def disturbed_batch(self, size: float, seed: int) -> Any:
+        return tf.nest.map_structure(lambda array: disturbed(array, size, seed), self.batch)
+
+
+def as_tensors(outputs: Any) -> list[Any]:
+    def dense(each: Any) -> Any:
+        if isinstance(each, tf.RaggedTensor):
+            return each.flat_values
+        return each.values if isinstance(each, tf.SparseTensor) else each
+
+    return [tf.convert_to_tensor(dense(each)) for each in tf.nest.flatten(outputs) if tf.is_tensor(each)]
+
+
+def as_arrays(outputs: Any) -> list[Any]:
+    return [numpy.asarray(each.numpy()) for each in as_tensors(outputs)]

@@ -1,0 +1,171 @@
+"""A training step as one graph, with the model's own loss and optimizer where they can be used."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy
+import tensorflow as tf
+
+from ..probes.optimizers import new_optimizer
+from ..probes.placement import Placement
+from ..probes.rows import rounded
+from .calls import Tracer
+from .errors import difference, is_float, pattern, typical, worst
+from .places import places_of
+from .subject import Subject, as_tensors
+from .sweep import variable_of
+
+_STEPS = 6
+_HALF_LOSS_SCALE = 128.0  # or small gradients would round to nothing in float16
+
+
+class Trainer:
+    def __init__(self, subject: Subject, own_loss: bool, own_optimizer: bool) -> None:
+        self.plan = {"own_loss": own_loss, "own_optimizer": own_optimizer}
+        self._subject, self._outputs = subject, subject.kept("outputs")
+        self._weights = list(subject.model.trainable_weights)
+        self._optimizer = _copy_of(subject.model.optimizer) if own_optimizer else _gentle_optimizer(subject)
+        self._labels = _labels(subject.model, self._outputs) if own_loss else []
+        self.tracer: Tracer
+        # With an open batch, as in `fit`. One trace then serves every batch size.
+        specs = tf.nest.map_structure(self._spec, self.arguments(None))
+        self.step = tf.function(self._step, autograph=False).get_concrete_function(*specs)
+        slots = self._optimizer.variables
+        self._slots = [(each, each.numpy()) for each in (slots if isinstance(slots, list) else slots())]
+
+    def arguments(self, count: int | None, batch: Any = None) -> tuple[Any, Any]:
+        return self._subject.examples(count, batch), self._subject.examples(count, self._labels)
+
+    def reset(self) -> None:
+        for variable, start in self._slots:
+            variable.assign(start)
+
+    def train(self, arguments: tuple[Any, Any]) -> tuple[list[float | None], Any]:
+        """The loss at each step, and how the first step moved the weights."""
+        self.reset()
+        before = self._flat_weights()
+        losses = [self.step(*arguments).numpy()]
+        move = self._flat_weights() - before
+        for _ in range(_STEPS - 1):
+            self._subject.report_progress()
+            losses.append(self.step(*arguments).numpy())
+        return [rounded(float(loss), 6) for loss in losses], move
+
+    def _spec(self, tensor: Any) -> Any:
+        return tf.TensorSpec(
+            tensor.shape if self._subject.is_batch_fixed else [None, *tensor.shape[1:]], tensor.dtype
+        )
+
+    def _flat_weights(self) -> Any:
+        return numpy.concatenate([numpy.asarray(each.numpy(), "float32").ravel() for each in self._weights])
+
+    def _step(self, inputs: Any, labels: list[Any]) -> Any:
+        model, scale = self._subject.model, _HALF_LOSS_SCALE if self._subject.precision == "float16" else 1.0
+        self.tracer = self._subject.tracer(training=True)
+        with tf.GradientTape() as tape:
+            outputs = self.tracer.run(model, inputs)
+            if self.plan["own_loss"]:
+                loss = model.compute_loss(inputs, tf.nest.pack_sequence_as(outputs, labels), outputs)
+            else:
+                loss = self._distance_from_target(as_tensors(outputs))
+            scaled = loss * scale
+        gradients = tape.gradient(scaled, [variable_of(each) for each in self._weights])
+        pairs = [(g, weight) for g, weight in zip(gradients, self._weights) if g is not None]
+        if scale != 1:
+            pairs = [(tf.convert_to_tensor(g) / scale, weight) for g, weight in pairs]
+        self._optimizer.apply_gradients(pairs)
+        return tf.reduce_mean(loss)
+
+    def _distance_from_target(self, outputs: list[Any]) -> Any:
+        """Stands in for a loss. The target is the same for each example, so it suits any batch."""
+        terms = []
+        for output, sample in zip(outputs, self._outputs):
+            if is_float(sample):
+                scale = max(typical(sample), 1e-3)
+                miss = tf.cast(output, "float32") / scale - pattern(sample.shape[1:][-1:], seed=3)
+                terms.append(tf.reduce_mean(miss * miss))
+        return tf.add_n(terms)
+
+
+def trainer_of(subject: Subject) -> Trainer | None:
+    """The reference finds a way to train that works, and the others follow it. None if there is none."""
+    if not subject.is_reference:
+        plan = subject.kept("plan")
+        return plan and Trainer(subject, **plan)
+    is_compiled = getattr(subject.model, "optimizer", None) is not None
+    plans = [(True, True), (False, True), (False, False)][0 if is_compiled else 2 :]
+    for plan in plans if subject.model.trainable_weights else ():
+        subject.report_progress()
+        try:
+            with subject.restoring():
+                trainer = Trainer(subject, *plan)
+                loss = trainer.step(*trainer.arguments(subject.kept("survey")["examples"])).numpy()
+        except (MemoryError, tf.errors.ResourceExhaustedError):
+            raise
+        except Exception:  # a loss that wants other labels, or outputs that have no gradient
+            continue
+        if numpy.isfinite(loss) and loss != 0:
+            subject.keep("plan", trainer.plan)
+            return trainer
+    subject.keep("plan", None)
+    return None
+
+
+def measure_training(subject: Subject, trainer: Trainer | None) -> dict[str, Any]:
+    if trainer is None:
+        return {"untrainable": True}
+    count = subject.kept("survey")["examples"]
+    placement = None if subject.is_reference else Placement()
+    try:
+        with subject.restoring():
+            losses, move = trainer.train(trainer.arguments(count))
+    finally:
+        nodes = placement.arithmetic() if placement else None
+    if not subject.is_reference:
+        error = difference(move, subject.kept("move"), overall=True)
+        places = places_of(nodes, trainer.step.graph, trainer.tracer.calls)
+        return {"losses": losses, "move_error": worst([error]), "places": places}
+    subject.keep("move", move)
+    shaken = [
+        trainer.train(trainer.arguments(count, subject.disturbed_batch(size, seed)))
+        for size, seed in subject.disturbances()
+    ]
+    return {
+        **trainer.plan,
+        "losses": losses,
+        "disturbed_losses": [losses for losses, _ in shaken],
+        "move_noise": worst(difference(other, move, overall=True) for _, other in shaken),
+    }
+
+
+def _copy_of(optimizer: Any) -> Any:
+    optimizer = getattr(optimizer, "inner_optimizer", optimizer)
+    config = optimizer.get_config()
+    # Keras 2 turns XLA on for any GPU but Apple silicon's.
+    return type(optimizer).from_config(
+        {**config, "jit_compile": False} if "jit_compile" in config else config
+    )
+
+
+def _gentle_optimizer(subject: Subject) -> Any:
+    return new_optimizer("SGD", 0.01, keras=subject.keras, global_clipnorm=1.0)
+
+
+def _labels(model: Any, outputs: list[Any]) -> list[Any]:
+    """One array for each output, of the kind that its loss takes."""
+    losses, names = model.loss, getattr(model, "output_names", None) or ()
+    if isinstance(losses, dict) and set(names) == set(losses) and not isinstance(model.output, dict):
+        losses = [losses[name] for name in names]
+    losses = tf.nest.flatten(losses)
+    random, labels = numpy.random.RandomState(1), []
+    for loss, output in zip(losses * len(outputs) if len(losses) == 1 else losses, outputs):
+        kind = f"{loss} {getattr(loss, 'name', '')}".lower()
+        classes = random.randint(output.shape[-1], size=output.shape[:-1])
+        if "sparse" in kind:
+            labels.append(classes.astype("int32"))
+        elif "categorical" in kind or "divergence" in kind:
+            labels.append((classes[..., None] == numpy.arange(output.shape[-1])).astype("float32"))
+        else:
+            labels.append(random.randint(2, size=output.shape).astype("float32"))
+    return labels
