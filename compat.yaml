@@ -5,7 +5,7 @@ format: 1
 
 # What a TensorFlow truly needs, where its wheel declares too little or too much.
 # fails_at is import (the default, which an import that works disproves), training or saving.
-# mac limits a row to the wheels for Macs with that CPU.
+# mac limits a row to the wheels for Macs with that CPU. under_numpy limits it to that NumPy.
 bounds:
   - tensorflow: ">=2.5,<2.18"
     package: numpy
@@ -119,6 +119,14 @@ bounds:
     works: "!=3.16.0"
     fails_at: saving
     why: that Keras needs NumPy 2 to save a model, and this TensorFlow runs only on NumPy 1
+    basis: run on Linux
+    sources: []
+  - tensorflow: ">=2.18"
+    under_numpy: "<2"
+    package: keras
+    works: "!=3.16.0"
+    fails_at: saving
+    why: that Keras needs NumPy 2 to save a model, and this environment has NumPy 1
     basis: run on Linux
     sources: []
   - tensorflow: "==2.14.*"
@@ -332,7 +340,12 @@ jax_bounds:
   - jaxlib: "<0.4.26"
     package: numpy
     works: "<2"
-    why: it was compiled against NumPy 1, and fails at import under NumPy 2
+    why: it was compiled against NumPy 1, and its first operation fails under NumPy 2
+    basis: run on Linux
+  - jaxlib: "<0.4.24"
+    package: scipy
+    works: "<1.13"
+    why: the jax of that number wraps scipy.linalg.tril, which SciPy 1.13 removed, so jax.scipy.linalg fails
     basis: run on Linux
 
 # Faults of jaxlib itself, by the id of the check that reports each.

@@ -9,6 +9,13 @@ wordings:
     detail: jaxlib {jaxlib} is newer than jax {jax}, so `import jax` fails.
   older:
     detail: jax {jax} needs jaxlib {oldest_jaxlib} or later, and this one is {jaxlib}, so `import jax` fails.
+  left-behind:
+    title: jax is installed without jaxlib
+    severity: warning
+    detail: >-
+      jax {jax} can't be imported without it. TensorFlow does not mind, and TensorFlow 2.12 may have left it
+      here.
+    fix: If you use JAX, install the jaxlib of the same version. Otherwise remove jax.
   absent:
     title: jaxlib is not installed
     detail: jax {jax} can't be imported without it.

@@ -2,7 +2,7 @@
 
 For each row whose basis is a run, the nearest release inside each edge of `works` must train, save and load
 a small model; the nearest release outside it must not, nor the newest release when the edge is a cap.
-Releases below the floor that TensorFlow declares do not count as inside.
+Releases below the floor that TensorFlow declares do not count as inside. Use --try for a row with under_numpy.
 Exit status: 0 when every bound holds, 1 when one does not, 2 when the trials could not be made.
 
     python scripts/verify_bounds.py                       # the oldest and newest series of each row
@@ -116,7 +116,7 @@ def read_bounds(path: Path) -> list[Bound]:
             row["basis"].startswith("run"),
         )
         for row in yaml.safe_load(path.read_text(encoding="utf-8"))["bounds"]
-        if "mac" not in row
+        if not {"mac", "under_numpy"} & row.keys()
     ]
 
 

@@ -5,6 +5,9 @@ import pytest
 from tests.support import macs
 from tests.support.doctor import check, tfdoctor
 from tests.support.environments import Environment, mac_environment, new_environment
+from tests.support.facts import facts_of, raised
+from tests.support.jax import with_versions
+from tfdoctor.api.check import judge
 
 
 @pytest.fixture
@@ -119,3 +122,11 @@ def test_a_data_folder_named_like_a_package_shadows_nothing(tmp_path):
     (tmp_path / "keras" / "model.py").touch()
     assert "shadowed-import" in check(macs.good(), cwd=tmp_path).report["passed"]
     assert "shadowed-import" in check(macs.good(), cwd=macs.good().site).report["passed"]
+
+
+def test_keras_3_16_cannot_save_under_numpy_1_on_a_tensorflow_that_takes_both():
+    facts = with_versions(facts_of(macs.good()), keras="3.16.0")
+    assert "keras-mismatch" not in raised(judge(facts))
+    report = judge(with_versions(facts, numpy="1.26.4"))
+    assert "keras-mismatch" in raised(report)
+    assert any(each.startswith("keras") and "!=3.16.0" in each for each in report.plan.install)

@@ -35,6 +35,11 @@ links:
 uuids:
   tensorflow-metal arm64:
     1.2.0: [ABC]
+jax_plugins: []
+jax_metal: []
+jax_bounds: []
+jax_faults: []
+jax_builds:
 """
 
 
@@ -149,7 +154,10 @@ def test_reading_by_section_finds_all_that_a_whole_parse_does():
         "builds",
         "links",
         "uuids",
+        *("jax_plugins", "jax_metal", "jax_bounds", "jax_faults", "jax_builds"),
     }
+    groups = whole["jax_builds"].values()
+    assert len(data["jax"]["builds"]) == sum(len(key.split()) for group in groups for key in group)
     for section in ("bounds", "reports", "plugin_faults"):
         assert len(data[section]) == len(whole[section])
     assert len(data["builds"]) == sum(len(key.split()) for group in whole["builds"].values() for key in group)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support import macs
+from tests.support import jax, macs
 from tests.support.doctor import check
 from tests.support.environments import new_environment, shared_environment
 from tests.support.facts import amend, facts_of, raised
@@ -38,7 +38,7 @@ def test_a_plugin_in_the_base_python_is_not_doubled(tmp_path):
 
 
 def test_an_environment_for_jax_is_not_given_tensorflow(tmp_path):
-    environment = new_environment(tmp_path / "env", "3.11", mac="arm64").install("--no-deps", "jax==0.5.0")
+    environment = jax.pinned().copy(tmp_path / "env")
     (environment.site / "left_behind-1.0.dist-info").mkdir()
     assert check(environment).report["plan"]["install"] == []
 

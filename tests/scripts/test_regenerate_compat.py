@@ -17,10 +17,12 @@ from scripts.compat_table.document import DIVIDER
 from scripts.regenerate_compat import main
 from tests.macho.build import Bind, macho
 from tests.macho.wheels import ENTRY, PLUGIN
+from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.compat import Compat, LinkResult
 from tfdoctor.render.compat import compat_markdown
 
-WRITTEN = "format: 1\r\n# Odd   spacing, kept: é\nbounds:   []\nreports: []\nplugin_faults: []\n\n"
+WRITTEN = "format: 1\r\n# Odd   spacing, kept: é\nbounds:   []\nreports: []\nplugin_faults: []\n"
+WRITTEN += "jax_plugins: []\njax_metal: []\njax_bounds: []\njax_faults: []\n\n"
 HOST = "@rpath/_pywrap_tensorflow_internal.so"
 
 
@@ -38,7 +40,13 @@ class Index(ThreadingHTTPServer):
             archive.writestr(
                 f"{stem}.dist-info/METADATA", "".join(f"Requires-Dist: {each}\n" for each in requires)
             )
-        self.wheels[f"{stem}-{python}-{python}-{platform}.whl"] = content.getvalue()
+        self.wheels[f"{stem}-{python}-{'none' if python == 'py3' else python}-{platform}.whl"] = (
+            content.getvalue()
+        )
+
+    def add_jax(self, version, oldest_jaxlib):
+        files = {"jax/version.py": f'_minimum_jaxlib_version = "{oldest_jaxlib}"\n'}
+        self.add("jax", version, files, ["ml_dtypes>=0.4", "jaxlib[cuda]; extra == 'cuda'"], "py3", "any")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -97,6 +105,10 @@ def index(monkeypatch):
         server.add("tensorflow-macos", "2.15.1", requires=['tensorflow-intel; platform_system == "Windows"'])
         plugin = macho(needs=[HOST], binds=[Bind("_TF_A", 1), Bind("_TF_B", 1)], macos=(13, 1, 0))
         server.add("tensorflow-metal", "1.0.0", {f"tensorflow_metal-1.0.0.data/purelib/{PLUGIN}": plugin})
+        server.add_jax("0.4.26", "0.4.20")
+        for python in ("cp39", "cp312"):
+            server.add("jaxlib", "0.4.26", python=python)
+        server.add("jax-metal", "0.1.0", requires=["jaxlib >=0.4.26", "six"], python="py3")
         monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{server.server_port}/simple/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -164,6 +176,25 @@ def test_only_new_data_moves_the_date_fails_the_check_or_is_downloaded(index, ta
     today = date.today().isoformat()
     assert regenerate() == 0
     assert Compat(table.read_text("utf-8")).measured >= today
+
+
+def test_jax_is_measured_with_the_rule_that_it_checks_at_import(table, regenerate):
+    regenerate()
+    compat = Compat(table.read_text("utf-8"))
+    (jax,), (plugin,) = compat_jax.builds(compat, "jax"), compat_jax.builds(compat, "jax-metal")
+    assert jax.requires("jaxlib", "3.9") == SpecifierSet(">=0.4.20,<=0.4.26")
+    assert (plugin.pythons, plugin.requires("jaxlib", "3.12")) == (("3.9", "3.12"), SpecifierSet(">=0.4.26"))
+
+
+def test_a_release_of_jax_changes_its_own_part_and_a_pre_release_nothing(index, table, regenerate):
+    regenerate()
+    tensorflow = table.read_text("utf-8").partition("jax_builds:")[0]
+    index.add("jax-mps", "0.9.1.dev7", python="py3")
+    assert regenerate("--check") == 0
+    index.add_jax("0.5.0", "0.5.0")
+    assert (regenerate("--check", "--only", "tensorflow"), regenerate("--check", "--only", "jax")) == (0, 1)
+    assert (regenerate("--only", "jax"), regenerate("--check")) == (0, 0)
+    assert table.read_text("utf-8").startswith(tensorflow)
 
 
 def test_check_notices_a_stale_page(table, regenerate, capsys):

@@ -1,6 +1,9 @@
 """The real environments with JAX that many tests share."""
 
+from dataclasses import replace
+
 from tests.support.environments import mac_environment
+from tests.support.facts import amend
 
 
 def unpinned(python="3.12"):
@@ -18,3 +21,14 @@ def successor():
 
 def both_unpinned():
     return mac_environment("3.12", "tensorflow==2.22.0", "tensorflow-metal==1.2.0", "jax-metal")
+
+
+def with_versions(facts, **versions):
+    """Other version numbers, for releases that the index no longer has or that only a number sets apart."""
+
+    def change(distribution):
+        version = versions.get(distribution.name.replace("-", "_"))
+        # What the real release requires is not true of the other.
+        return replace(distribution, version=version, requires=()) if version else distribution
+
+    return amend(facts, packages={"distributions": tuple(map(change, facts.packages.distributions))})

@@ -18,7 +18,10 @@ from tfdoctor.apply.commands import CommandError
 from tfdoctor.apply.lock import locked
 from tfdoctor.apply.transaction import Transaction, Workbench
 from tfdoctor.diagnose.case import Case
+from tfdoctor.gather.environment import current_folder
 from tfdoctor.gather.host import gather_host
+from tfdoctor.gather.interpreter import gather_interpreter
+from tfdoctor.gather.locate import choose_interpreter
 from tfdoctor.gather.manager import CPU_MARK
 from tfdoctor.model.errors import DoctorError, Interrupted
 from tfdoctor.model.facts import Request
@@ -55,7 +58,10 @@ def fix(
     host = gather_host(platform, macos)
     request = with_policy(Request(static=static or host.assumed, gpu=gpu, cpu=cpu))
     examiner = Examiner(host, request, ids_to_ignore(ignore), timeout, progress)
-    interpreter = examiner.look(None if python is None else os.fspath(python)).facts.interpreter
+    current_folder()
+    # The packages are read only under the lock, since another fix may be changing them.
+    choice = choose_interpreter(None if python is None else os.fspath(python))
+    interpreter = gather_interpreter(choice, host, timeout)
     with locked(interpreter.prefix, lambda: progress("waiting for another tfdoctor fix")):
         if undo:
             return undo_last_fix(examiner, interpreter.executable, confirm)

@@ -146,21 +146,17 @@ class Case:
 
     @cached_property
     def jax_carrier(self) -> Distribution | None:
-        """The package that brought JAX along, such as TensorFlow 2.12, where nothing says that it is used."""
-        if (
-            self.jax_plugins
-            or not self.tensorflow
-            or self.facts.shell.variables.get("KERAS_BACKEND") == "jax"
-        ):
-            return None
-        carriers = (
-            self.installed[name] for name in (*stack.TENSORFLOWS, "tensorflowjs") if name in self.installed
-        )
-        return next((carrier for carrier in carriers if "jax" in self.requirements(carrier)), None)
+        """A package that brings JAX along whether or not it is used, such as TensorFlow 2.12."""
+        carriers = (self.installed.get(name) for name in (*stack.TENSORFLOWS, "tensorflowjs"))
+        return next((each for each in carriers if each and "jax" in self.requirements(each)), None)
 
-    @property
+    @cached_property
     def uses_jax(self) -> bool:
-        return self.holds_jax and self.jax_carrier is None
+        """Not where it came along with TensorFlow, or was left behind by one and has no jaxlib to run on."""
+        if not self.holds_jax:
+            return False
+        is_meant = self.jax_plugins or self.facts.shell.variables.get("KERAS_BACKEND") == "jax"
+        return bool(is_meant or not self.tensorflow or ("jaxlib" in self.installed and not self.jax_carrier))
 
     @property
     def only_jax(self) -> bool:

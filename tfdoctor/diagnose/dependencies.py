@@ -55,7 +55,7 @@ def mismatch(case: Case, package: str) -> Outcomes:
 
 def _known_break(case: Case, package: str, version: Version) -> Fault | None:
     assert case.tensorflow_version
-    for bound in case.compat.bounds(case.tensorflow_version, package, case.mac):
+    for bound in case.compat.bounds(case.tensorflow_version, package, case.mac, case.version("numpy")):
         if allows(bound.works, version) or _has_way_round(case, package, version, bound.works):
             continue
         if bound.fails_at == "import" and case.completed("import", "keras"):

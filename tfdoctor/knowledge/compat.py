@@ -84,11 +84,16 @@ class Compat:
     def all_plugin_faults(self) -> tuple[PluginFault, ...]:
         return self.listed(entries.plugin_fault, "plugin_faults")
 
-    def bounds(self, tensorflow: Version, package: str, mac: str | None = None) -> tuple[Bound, ...]:
+    def bounds(
+        self, tensorflow: Version, package: str, mac: str | None = None, numpy: Version | None = None
+    ) -> tuple[Bound, ...]:
         return tuple(
             each
             for each in self.all_bounds()
-            if each.package == package and each.mac in (None, mac) and covers(each.tensorflow, tensorflow)
+            if each.package == package
+            and each.mac in (None, mac)
+            and covers(each.tensorflow, tensorflow)
+            and (each.under_numpy is None or (numpy is not None and covers(each.under_numpy, numpy)))
         )
 
     def reports(self, tensorflow: Version, plugin: Version) -> tuple[PairReport, ...]:

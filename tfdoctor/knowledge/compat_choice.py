@@ -66,6 +66,10 @@ def reported(compat: Compat, tensorflow: Build, plugin: Build) -> str | None:
     return "fails" if "fails" in outcomes else "works" if outcomes else None
 
 
-def true_range(compat: Compat, tensorflow: Version, package: str, mac: str | None) -> SpecifierSet:
+def true_range(
+    compat: Compat, tensorflow: Version, package: str, mac: str | None, numpy: Version | None = None
+) -> SpecifierSet:
     """All the table's bounds on a package, as one range. `mac` is the Mac's CPU, or None elsewhere."""
-    return SpecifierSet(",".join(str(bound.works) for bound in compat.bounds(tensorflow, package, mac)))
+    return SpecifierSet(
+        ",".join(str(bound.works) for bound in compat.bounds(tensorflow, package, mac, numpy))
+    )

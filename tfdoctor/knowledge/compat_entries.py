@@ -85,7 +85,7 @@ def link(value: Any) -> LinkResult:
 
 
 def bound(value: Any) -> Bound:
-    entry = fields(value, "tensorflow package works why basis sources", "fails_at mac")
+    entry = fields(value, "tensorflow package works why basis sources", "fails_at mac under_numpy")
     if entry.get("fails_at", "import") not in ("import", "training", "saving"):
         raise ValueError(f"fails_at {entry['fails_at']!r} is not import, training or saving")
     if entry["package"] not in BOUNDED:
@@ -99,6 +99,7 @@ def bound(value: Any) -> Bound:
         texts(entry["sources"]),
         entry.get("fails_at", "import"),
         text(entry["mac"]) if "mac" in entry else None,
+        specifier(entry["under_numpy"]) if "under_numpy" in entry else None,
     )
 
 

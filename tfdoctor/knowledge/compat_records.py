@@ -60,6 +60,7 @@ class Bound:
     sources: tuple[str, ...]
     fails_at: Literal["import", "training", "saving"] = "import"
     mac: str | None = None  # the CPU, for a bound that holds only for those Macs' wheels
+    under_numpy: SpecifierSet | None = None  # for a bound that holds only with such a NumPy
 
 
 @dataclass(frozen=True)

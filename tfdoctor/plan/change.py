@@ -128,7 +128,8 @@ def range_beside(case: Case, target: Target, name: str) -> SpecifierSet:
 
 def _true_range(case: Case, target: Target, name: str) -> SpecifierSet:
     version = target.tensorflow.version
-    return case.agreed(name) & (true_range(case.compat, version, name, case.mac) if version else "")
+    numpy = None if target.new_environment else case.version("numpy")
+    return case.agreed(name) & (true_range(case.compat, version, name, case.mac, numpy) if version else "")
 
 
 def declared_range(case: Case, target: Target, name: str) -> SpecifierSet:

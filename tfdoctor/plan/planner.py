@@ -21,9 +21,8 @@ __all__ = ["Recipe", "cpu_recipe", "gpu_recipe", "make_plan"]
 
 def _jax_planner(case: Case, findings: Sequence[Finding]) -> Planner | None:
     """None where the plan need not think of JAX."""
-    if not (
-        case.uses_jax or (case.holds_jax and any(f.evidence.get("framework") == "jax" for f in findings))
-    ):
+    is_in_the_way = any(f.evidence.get("framework") == "jax" and f.severity == "error" for f in findings)
+    if not (case.uses_jax or (case.holds_jax and is_in_the_way)):
         return None
     from tfdoctor.plan.jax.planner import Planner
 

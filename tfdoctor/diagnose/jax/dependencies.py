@@ -52,7 +52,7 @@ def numpy_mismatch(case: Case) -> Outcomes:
     for bound in compat_jax.bounds(case.compat, jaxlib):
         if bound.package == "numpy" and not allows(bound.works, numpy):
             evidence = {"asker": f"jaxlib {jaxlib}", "needs": spelled(bound.works), "why": bound.why}
-            yield Fault("jax-break", "table", {**evidence, "installed": str(numpy)}, predicts="no-import")
+            yield Fault("jax-break", "table", {**evidence, "installed": str(numpy)}, predicts="trouble")
             return
     for asker, name, wanted in _unmet(case):
         if name == "numpy" and asker.name in _HALVES and is_below(numpy, wanted):
@@ -64,6 +64,9 @@ def numpy_mismatch(case: Case) -> Outcomes:
 def dependency_conflict(case: Case) -> Outcomes:
     numpy_moves = any(isinstance(outcome, Fault) for outcome in numpy_mismatch(case))
     unmet = [each for each in _unmet(case) if not (each.name == "numpy" and numpy_moves)]
+    if (jax := case.version("jax")) and (scipy := case.version("scipy")):
+        caps = (b.works for b in compat_jax.bounds(case.compat, jax) if b.package == "scipy")
+        unmet += [Unmet(case.installed["jax"], "scipy", cap) for cap in caps if not allows(cap, scipy)]
     if not unmet:
         return
     sentences = [

@@ -27,9 +27,12 @@ _NAMED_AT_IMPORT = {
     "windows-dll-load": "log",
     "broken-binary": "jax-log",
 }
-_NAMED_LATER = dict.fromkeys(
-    ("macos-too-old", "jax-too-new", "jax-windows-int32", "jax-unsupported-op"), "log"
-)
+_NAMED_LATER = {
+    "macos-too-old": "log",
+    "jax-too-new": "log",
+    "jax-windows-int32": "log",
+    "jax-unsupported-op": "log-unnamed",
+}
 # Errors from the files that may explain a failure whose output names nothing.
 _STACK_SUSPECTS = ("jax-jaxlib-mismatch", "numpy-mismatch", "dependency-conflict")
 _PLUGIN_SUSPECTS = ("jax-too-new", "macos-too-old", "dependency-conflict")

@@ -34,7 +34,8 @@ def jaxlib_mismatch(case: Case) -> Outcomes:
         yield Skip("the version of jax is not known")
     elif "jaxlib" not in case.installed and not has_code:
         # TensorFlow gets by without it, since the import of jax then fails in a way that it expects.
-        yield Fault("absent", "files", {"jax": str(jax)}, "no-import") if case.uses_jax else unused(case)
+        fault = Fault("absent" if case.uses_jax else "left-behind", "files", {"jax": str(jax)}, "no-import")
+        yield unused(case) if case.jax_carrier and not case.uses_jax else fault
     elif jaxlib is None:
         yield Skip("the version of jaxlib is not known")
     elif side := compat_jax.mismatch(case.compat, jax, jaxlib, floor := oldest_jaxlib(case)):
@@ -43,8 +44,9 @@ def jaxlib_mismatch(case: Case) -> Outcomes:
 
 
 def unused(case: Case) -> Skip:
+    carrier = case.jax_carrier
     return Skip(
-        f"JAX is here only because {case.jax_carrier.name if case.jax_carrier else 'a package'} asks for it"
+        f"JAX is here only because {carrier.name} asks for it" if carrier else "jax has no jaxlib to run on"
     )
 
 

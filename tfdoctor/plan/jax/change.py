@@ -31,7 +31,7 @@ def with_jax(
         return replace(change, remove=remove)
     # Each stack is named even where it stays, or the installer could break it to suit the other.
     install = {**_for_tensorflow(case, target), **change.install, **{r.name: r.pin for r in jax.releases}}
-    for name in SHARED:
+    for name in (*SHARED, "scipy"):
         if works := true_range(case, jax.jaxlib.version, name):
             install[name] = simplest(install.get(name, SpecifierSet()) & works)
     for name in sorted(

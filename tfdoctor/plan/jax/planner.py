@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tfdoctor.diagnose.case import Case
+from tfdoctor.diagnose.jax.gpu import is_bound_to_other_accelerator
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.model import stack
 from tfdoctor.model.report import Finding, Plan
@@ -34,7 +35,7 @@ class Planner:
         target = on_gpu(self._case, base, self._jax)
         if not self.is_called_for or not (tensorflow_gains or (target and self._jax)):
             return None
-        return self._with_macos_note(self._recipe(target or on_cpu(self._case, base, self._jax)))
+        return self._with_macos_note(self._recipe(target or on_cpu(self._case, base, self._jax) or base))
 
     def successor(self) -> Recipe | None:
         case = self._case
@@ -49,7 +50,7 @@ class Planner:
         is_kept = case.only_jax or not (self._tensorflow or is_asked or for_tensorflow or self._must_leave)
         base = kept_target(case) if is_kept else cpu_target(case, self._tensorflow)
         stays = None if self._jax or is_asked else on_gpu(case, base, ())
-        recipe = self._recipe(stays or on_cpu(case, base, self._jax))
+        recipe = self._recipe(stays or on_cpu(case, base, self._jax) or base)
         return recipe if is_asked or self.gpu() else self._with_macos_note(recipe)
 
     @property
@@ -71,8 +72,10 @@ class Planner:
         return replace(recipe, plan=replace(recipe.plan, notes=notes))
 
     def _recipe(self, target: Target | None) -> Recipe | None:
-        if target is None or target.jax is None:
+        if target is None:
             return None
+        if target.jax is None:  # no JAX suits that TensorFlow, which can still be mended
+            return recipe_for(self._case, target, self._tensorflow)
         case, plugin = self._case, target.jax.plugin
         # The CPU is no cure for the lack of a GPU that was required.
         cured = [f for f in self._jax if plugin or f.id != "gpu-not-found" or case.jax_plugins]
@@ -90,6 +93,8 @@ def _with_notes(case: Case, plan: Plan, name: str | None) -> Plan:
     notes = []
     if is_new and name != stack.JAX_METAL:
         notes.append(f"{name} is a maintained successor to jax-metal, from the community and not from Apple.")
+    if "jax-windows-int32" in plan.cures and is_bound_to_other_accelerator(case):
+        notes.append("JAX's own builds for Windows use only the CPU. For an NVIDIA GPU, use WSL.")
     going = {known[plugin.name].backend for plugin in case.jax_plugins} - {backend}
     if going.intersection(chosen.split(",")) or (name and is_new and not known[name].is_default):
         platforms = f"{backend},cpu" if name else "cpu"

@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from packaging.specifiers import SpecifierSet
+from packaging.version import Version
 
+from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Build, Compat
 from tfdoctor.knowledge.ranges import spelled
+from tfdoctor.render.compat import jax
 from tfdoctor.render.compat.summary import advice
 
 
@@ -49,6 +52,14 @@ def compat_json(compat: Compat) -> dict[str, Any]:
         "reports": [_plain(report) for report in compat.all_reports()],
         "plugin_faults": [_plain(fault) for fault in compat.all_plugin_faults()],
         "bounds": [_plain(bound) for bound in compat.all_bounds()],
+        "jax": {
+            "install": [_plain(each) for each in jax.advice(compat)],
+            "plugins": [_plain(plugin) for plugin in compat_jax.plugins(compat).values()],
+            "jax_metal": [_plain(limit) for limit in compat_jax.limits(compat)],
+            "bounds": [_plain(bound) for bound in compat_jax.bounds(compat)],
+            "faults": [_plain(fault) for fault in compat_jax.faults(compat).values()],
+            "builds": [_build(build) for build in jax.all_builds(compat)],
+        },
     }
 
 
@@ -77,4 +88,6 @@ def _plain(record: object) -> dict[str, Any]:
 def _value(value: object) -> object:
     if isinstance(value, SpecifierSet):
         return spelled(value)
+    if isinstance(value, Version):
+        return str(value)
     return list(value) if isinstance(value, tuple) else value

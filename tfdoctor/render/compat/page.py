@@ -8,16 +8,18 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from packaging.specifiers import SpecifierSet
 
+from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS, Build, Compat
 from tfdoctor.knowledge.ranges import spelled
-from tfdoctor.render.compat import summary
+from tfdoctor.render.compat import jax, summary
 from tfdoctor.render.compat.summary import MACS, span
 
 
 def compat_markdown(compat: Compat) -> str:
     blocks = [
         "# Compatibility",
-        f"Which TensorFlow goes with which tensorflow-metal. Measured on {compat.measured} by reading the "
+        "Which TensorFlow goes with which tensorflow-metal, and which [JAX](#jax) with which plugin. "
+        f"Measured on {compat.measured} by reading the "
         "Mac wheels, without running them. `scripts/regenerate_compat.py` writes this page from "
         "`compat.yaml`, which also has the pre-releases, the declared requirements and each pair's first "
         "missing symbol.",
@@ -25,6 +27,8 @@ def compat_markdown(compat: Compat) -> str:
         *_grids(compat),
         *_written(compat),
         *_wheels(compat),
+        *_jax(compat),
+        *_jax_wheels(compat),
     ]
     return "\n\n".join(blocks) + "\n"
 
@@ -98,7 +102,7 @@ def _written(compat: Compat) -> Iterator[str]:
         (
             [
                 _code(each.tensorflow) + (f" on {summary.MACS[each.mac]}" if each.mac else ""),
-                each.package,
+                each.package + (f", under NumPy {_code(each.under_numpy)}" if each.under_numpy else ""),
                 _code(each.works),
                 each.why,
                 each.basis,
@@ -131,3 +135,63 @@ def _wheel_cells(build: Build) -> tuple[str, str, str]:
     macos = f"{build.macos} (header: {build.binary_macos})" if build.binary_macos else build.macos
     contents = f"only requires {build.forwards_to}" if build.forwards_to else build.contents
     return ", ".join(build.pythons), macos, contents
+
+
+def _jax(compat: Compat) -> Iterator[str]:
+    def install(requirements: Sequence[str]) -> str:
+        return f"`{shlex.join(requirements)}`" if requirements else "none"
+
+    yield "## JAX"
+    yield "For each Python, the newest JAX that works with Apple's plugin, and with a successor."
+    yield "[JAX](jax.md) says what `check` and `fix` do with this."
+    yield _table(
+        ["Mac", "Python", "With jax-metal", "With a successor"],
+        (
+            [MACS[each.machine], span(each.pythons), install(each.requirements), install(each.successor)]
+            for each in jax.advice(compat)
+        ),
+    )
+    yield _table(
+        ["Plugin", "Backend", "Note", "Sources"],
+        (
+            [p.name, f"`{p.backend}`", p.note, _sources(p.sources)]
+            for p in compat_jax.plugins(compat).values()
+        ),
+    )
+    yield _table(
+        ["jax-metal", "Minimum macOS", "Newest jaxlib", "Sources"],
+        (
+            [_code(each.plugin), str(each.macos), jax.ceiling(each), _sources(each.sources)]
+            for each in compat_jax.limits(compat)
+        ),
+    )
+    yield _table(
+        ["jaxlib", "Package", "Works with", "Why", "How it is known"],
+        ([_code(b.jaxlib), b.package, _code(b.works), b.why, b.basis] for b in compat_jax.bounds(compat)),
+    )
+    yield _table(
+        ["Check", "jaxlib", "Note", "Sources"],
+        (
+            [f"`{each.id}`", _code(each.jaxlib), each.note, _sources(each.sources)]
+            for each in compat_jax.faults(compat).values()
+        ),
+    )
+
+
+def _jax_wheels(compat: Compat) -> Iterator[str]:
+    def cells(build: Build) -> tuple[str, ...]:
+        needs = build.requires("jax", build.pythons[-1])
+        return (
+            build.name,
+            MACS[build.machine],
+            span(build.pythons),
+            build.macos,
+            _code(needs) if needs else "",
+        )
+
+    yield "### Wheels of jaxlib and the plugins"
+    builds = (build for build in jax.all_builds(compat) if build.name != "jax")
+    yield _table(
+        ["Versions", "Package", "Mac", "Python", "Minimum macOS by tag", "Requires jax"],
+        ([span([build.version for build in run]), *row] for row, run in itertools.groupby(builds, cells)),
+    )

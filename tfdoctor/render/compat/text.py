@@ -7,9 +7,10 @@ import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.compat import Compat
 from tfdoctor.knowledge.ranges import spelled
-from tfdoctor.render.compat import summary
+from tfdoctor.render.compat import jax, summary
 from tfdoctor.render.compat.summary import MACS, Grid
 
 _WIDTH = 80
@@ -26,6 +27,9 @@ def compat_text(compat: Compat) -> str:
         _reports(compat),
         _faults(compat),
         _bounds(compat),
+        *(_jax_advice(compat, machine) for machine in MACS),
+        _jax_limits(compat),
+        _jax_notes(compat),
         _wrapped(f"Measured from the wheels on {compat.measured}. `--format json` has the sources.", ""),
     ]
     return "\n\n".join("\n".join(line.rstrip() for line in block) for block in blocks) + "\n"
@@ -87,5 +91,35 @@ def _bounds(compat: Compat) -> Iterator[str]:
     yield "What TensorFlow needs, whatever its wheel declares"
     for bound in compat.all_bounds():
         needs = f"tensorflow{spelled(bound.tensorflow)} needs {bound.package}{spelled(bound.works)}"
+        needs += f" under numpy{spelled(bound.under_numpy)}" if bound.under_numpy else ""
         yield f"  {needs}" + (f" on {MACS[bound.mac]}" if bound.mac else "")
         yield from _wrapped(bound.why, " " * 4)
+
+
+def _jax_advice(compat: Compat, machine: str) -> Iterator[str]:
+    yield f"What to install for JAX on the GPU on {MACS[machine]}"
+    for advice in jax.advice(compat):
+        if advice.machine == machine:
+            choices = [shlex.join(each) for each in (advice.requirements, advice.successor) if each]
+            yield f"  Python {summary.span(advice.pythons)}".ljust(20) + (choices or [jax.NO_PIN])[0]
+            yield from (f"{'or':>18}  {choice}" for choice in choices[1:])
+
+
+def _jax_limits(compat: Compat) -> Iterator[str]:
+    yield "What JAX and jax-metal need, whatever their wheels declare"
+    for limit in compat_jax.limits(compat):
+        yield f"  jax-metal{spelled(limit.plugin)} needs macOS {limit.macos} or later"
+        yield f"    and jaxlib up to {jax.ceiling(limit)}"
+    for bound in compat_jax.bounds(compat):
+        yield f"  jaxlib{spelled(bound.jaxlib)} needs {bound.package}{spelled(bound.works)}"
+        yield from _wrapped(bound.why, " " * 4)
+
+
+def _jax_notes(compat: Compat) -> Iterator[str]:
+    yield "JAX's plugins, and known faults of jaxlib"
+    for plugin in compat_jax.plugins(compat).values():
+        yield f"  {plugin.name}, backend {plugin.backend}"
+        yield from _wrapped(plugin.note, " " * 4)
+    for fault in compat_jax.faults(compat).values():
+        yield f"  jaxlib{spelled(fault.jaxlib)}  [{fault.id}]"
+        yield from _wrapped(fault.note, " " * 4)

@@ -1,0 +1,24 @@
+"""The commands for a log about JAX come from the table, for the Python that the log shows."""
+
+import pytest
+
+from tests.support.doctor import tfdoctor
+
+LOG = """Platform 'METAL' is experimental and not all JAX functionality may be correctly supported!
+Traceback (most recent call last):
+  File "/Users/me/.venv/lib/python{}/site-packages/jax/_src/dispatch.py", line 1, in _device_put
+jaxlib.xla_extension.XlaRuntimeError: UNIMPLEMENTED: default_memory_space is not supported.
+"""
+
+
+@pytest.mark.parametrize(
+    ("python", "pin", "new_python", "has_successor"),
+    [
+        ("3.9", "jax==0.4.26", None, False),
+        ("3.12", "jax==0.5.0", None, True),
+        ("3.14", "jax==0.5.0", "3.13", True),
+    ],
+)
+def test_the_pin_suits_the_python(python, pin, new_python, has_successor):
+    plan = tfdoctor("explain", "-", "--format", "json", input=LOG.format(python)).report["plan"]
+    assert (plan["install"][0], plan["python"], bool(plan["successor"])) == (pin, new_python, has_successor)
