@@ -2,7 +2,8 @@
 
 For each row whose basis is a run, the nearest release inside each edge of `works` must train, save and load
 a small model; the nearest release outside it must not, nor the newest release when the edge is a cap.
-Releases below the floor that TensorFlow declares do not count as inside. Use --try for a row with under_numpy.
+Releases below the floor that TensorFlow declares do not count as inside.
+A row with under_numpy is left to --try.
 Exit status: 0 when every bound holds, 1 when one does not, 2 when the trials could not be made.
 
     python scripts/verify_bounds.py                       # the oldest and newest series of each row
