@@ -11,7 +11,7 @@ install_debian_packages() {
     fi
     sudo=$([ "$(id -u)" = 0 ] || echo sudo)
     $sudo apt-get update -qq >&2
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qqy "$@" >&2
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "$@" >&2
 }
 
 # make_environment FOLDER REQUIREMENT: makes it once, and again whenever pyproject.toml changes.

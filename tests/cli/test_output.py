@@ -16,6 +16,7 @@ from tests.support.facts import facts_of, raised
 from tfdoctor import __version__
 from tfdoctor.api.check import judge
 from tfdoctor.diagnose import dependencies
+from tfdoctor.render.terminal import Terminal
 
 
 def as_mac(environment):
@@ -160,3 +161,8 @@ def test_compat_and_version():
     assert "tensorflow==2.19.1 tensorflow-metal==1.2.0" in tfdoctor("compat").stdout
     assert json.loads(tfdoctor("compat", "--format", "json").stdout)["bounds"]
     assert tfdoctor("--version").stdout == f"tfdoctor {__version__}\n"
+
+
+def test_a_command_inside_a_sentence_is_not_wrapped():
+    lines = Terminal(width=20).prose("Switch with `source .venv-new/bin/activate` and go on.")
+    assert lines == ["Switch with", "`source .venv-new/bin/activate`", "and go on."]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from contextlib import suppress
@@ -23,13 +24,16 @@ def finish(report: Report, format: Format, fail_on: FailOn | None, verbose: bool
 
     if fail_on:
         report = replace(report, fail_on=fail_on.value)
-    emit(render(report, format.value, Terminal.of(sys.stdout), verbose))
+    emit(render(report, format.value, Terminal.of(sys.stdout), verbose), is_file=format != "text")
     raise typer.Exit(report.exit_status())
 
 
-def emit(document: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
+def emit(document: str, is_file: bool = False) -> None:
+    """Text for a person is in the locale's encoding. A file format is UTF-8, even on Windows."""
     try:
+        if is_file and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")
+        encoding = sys.stdout.encoding or "utf-8"
         sys.stdout.write(document.encode(encoding, "backslashreplace").decode(encoding))
         sys.stdout.flush()
     except OSError as error:
@@ -40,5 +44,7 @@ def emit(document: str) -> None:
 
 
 def complain(message: str) -> None:
+    if sys.stderr is None:  # print would take stdout instead
+        return
     with suppress(OSError):
         print(f"tfdoctor: {as_text(message)}", file=sys.stderr)

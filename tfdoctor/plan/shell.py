@@ -30,7 +30,9 @@ def command_line(shell: Shell, words: Sequence[str]) -> str:
 
 def set_variable(shell: Shell, name: str, value: str) -> str:
     return (
-        f"$env:{name} = '{value}'" if shell.dialect == "powershell" else f"export {name}={_posix_word(value)}"
+        f"$env:{name} = {_powershell_literal(value)}"
+        if shell.dialect == "powershell"
+        else f"export {name}={_posix_word(value)}"
     )
 
 
@@ -45,6 +47,8 @@ def write_file(shell: Shell, path: str, line: str) -> str:
 
 
 def _posix_word(word: str) -> str:
+    if word == "~" or word.startswith("~/"):  # a redacted report's home folder, for the shell to fill in
+        return word[:2] + (_posix_word(word[2:]) if word[2:] else "")
     if word.isprintable():
         return shlex.quote(word)
     # A newline or an escape code must reach the tool, and not act on the terminal on its way.
@@ -58,7 +62,15 @@ def _escaped(character: str) -> str:
 
 
 def _powershell_word(word: str) -> str:
+    if word.startswith(("~\\", "~/")):
+        return f"($HOME + {_powershell_literal(word[1:])})"
     if re.fullmatch(r"[\w.=:\\/-]+", word):
         return word
+    if re.fullmatch(r"[^\"$`%!\u201c-\u201e]*[^\"$`%!\u201c-\u201e\\]", word):
+        return f'"{word}"'  # cmd.exe reads this alike, and knows no single quotes
+    return _powershell_literal(word)
+
+
+def _powershell_literal(word: str) -> str:
     # PowerShell takes curly quotes for quotes too.
     return "'" + re.sub("(['\u2018\u2019\u201a\u201b])", r"\1\1", word) + "'"

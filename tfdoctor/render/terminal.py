@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import sys
 import textwrap
 from dataclasses import dataclass
 from typing import TextIO
@@ -21,6 +22,8 @@ _CODES = {
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _PLAIN_SIGNS = str.maketrans({"✗": "x", "✓": "+", "·": "-", "│": "|", "•": "*"})
 _WIDEST = 100
+_COMMAND = re.compile(r"`[^`]+`")
+_GLUE = "\0"  # as_text leaves none
 
 
 def as_text(text: str) -> str:
@@ -31,6 +34,21 @@ def as_text(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
+def _takes_escapes(stream: TextIO) -> bool:
+    """A Windows console prints them as they are, until it is asked not to."""
+    if sys.platform != "win32":
+        return True
+    import ctypes
+    import msvcrt
+
+    kernel, virtual_terminal = ctypes.WinDLL("kernel32"), 0x4
+    handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno())), ctypes.c_ulong()
+    return bool(
+        kernel.GetConsoleMode(handle, ctypes.byref(mode))
+        and kernel.SetConsoleMode(handle, mode.value | virtual_terminal)
+    )
+
+
 @dataclass(frozen=True)
 class Terminal:
     width: int = 80
@@ -39,7 +57,7 @@ class Terminal:
 
     @classmethod
     def of(cls, stream: TextIO) -> Terminal:
-        shows_colour = stream.isatty() and os.environ.get("TERM") != "dumb"
+        shows_colour = stream.isatty() and os.environ.get("TERM") != "dumb" and _takes_escapes(stream)
         return cls(
             width=max(20, min(shutil.get_terminal_size().columns, _WIDEST)),
             colour=not os.environ.get("NO_COLOR") and (shows_colour or bool(os.environ.get("FORCE_COLOR"))),
@@ -55,16 +73,16 @@ class Terminal:
     def prose(
         self, text: str, indent: str = "", style: str | None = None, hang: str | None = None
     ) -> list[str]:
-        """Wrapped between words only: a path or a symbol must stay whole, to be copied and searched for."""
+        """Wrapped between words only: a path, a symbol or a `command` must stay whole, to be copied."""
         lines = textwrap.wrap(
-            as_text(text),
+            _COMMAND.sub(lambda command: command[0].replace(" ", _GLUE), as_text(text)),
             self.width,
             initial_indent=indent,
             subsequent_indent=indent if hang is None else hang,
             break_long_words=False,
             break_on_hyphens=False,
         )
-        return [self.paint(line, style) for line in lines]
+        return [self.paint(line.replace(_GLUE, " "), style) for line in lines]
 
     def verbatim(self, text: str, indent: str, style: str | None = None) -> str:
         return indent + self.paint(as_text(text), style)

@@ -102,7 +102,7 @@ def _quoted(finding: Finding, verbose: bool) -> list[str]:
 
 def _plan(plan: Plan, terminal: Terminal) -> Iterator[str]:
     yield from _steps(plan, plan.summary + (":" if plan.commands else "."), terminal)
-    if other := plan.cpu_alternative:
+    for other in filter(None, (plan.successor, plan.cpu_alternative)):
         yield from _steps(other, f"Or {other.summary[0].lower()}{other.summary[1:]}:", terminal)
 
 

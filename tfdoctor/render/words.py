@@ -67,8 +67,8 @@ def steps(report: Report) -> Iterator[tuple[str, list[str]]]:
         yield from ((as_text(note), []) for note in repair.notes)
     if report.plan:
         yield from _plan(report.plan, "")
-        if report.plan.cpu_alternative:
-            yield from _plan(report.plan.cpu_alternative, "Or: ")
+        for other in filter(None, (report.plan.successor, report.plan.cpu_alternative)):
+            yield from _plan(other, "Or: ")
 
 
 def _plan(plan: Plan, lead: str) -> Iterator[tuple[str, list[str]]]:

@@ -22,6 +22,9 @@ class Session:
         _flush()
         self._channel = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):  # tfdoctor reads UTF-8, whatever the locale or code page
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
     def send(self, **message: Any) -> None:
         _flush()
