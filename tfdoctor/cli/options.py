@@ -20,6 +20,13 @@ class FailOn(str, Enum):
     never = "never"
 
 
+def check_ids() -> tuple[str, ...]:
+    """For the shell's completion."""
+    from tfdoctor.knowledge.cards import card_ids
+
+    return card_ids()
+
+
 Python = Annotated[
     Optional[str],
     typer.Option(
@@ -35,6 +42,7 @@ Platform = Annotated[
     typer.Option(
         "--platform",
         metavar="MAC",
+        autocompletion=lambda: ["macos-arm64", "macos-x86_64"],
         help="Judge as on macos-arm64 or macos-x86_64, from any machine. Implies --static.",
     ),
 ]
@@ -53,7 +61,12 @@ FailOnOption = Annotated[
 ]
 Ignore = Annotated[
     Optional[list[str]],
-    typer.Option("--ignore", metavar="ID", help="Silence a check. Repeat it, or list ids with commas."),
+    typer.Option(
+        "--ignore",
+        metavar="ID",
+        autocompletion=check_ids,
+        help="Silence a check. Repeat it, or list ids with commas.",
+    ),
 ]
 Timeout = Annotated[
     Optional[float],

@@ -18,6 +18,7 @@ def explain(
         Optional[str],
         typer.Argument(
             metavar="[FILE|-|ID]",
+            autocompletion=options.check_ids,
             help="A log, a notebook or a crash report; - or nothing for standard input; or a check's id.",
         ),
     ] = None,
