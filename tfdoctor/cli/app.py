@@ -3,22 +3,18 @@
 import importlib
 import os
 import pkgutil
-import sys
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
 from tfdoctor import __version__
-from tfdoctor.cli import commands
+from tfdoctor.cli import INTERRUPTED, commands
 from tfdoctor.cli.output import complain, emit
 from tfdoctor.model.errors import DoctorError
-
-INTERRUPTED = 130
 
 app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _module in pkgutil.iter_modules(commands.__path__):
@@ -47,20 +43,18 @@ def _program(
         raise typer.Exit(2)
 
 
-def main() -> NoReturn:
-    if sys.stdout is None:
-        sys.stdout = open(os.devnull, "w")  # noqa: SIM115 (it stays open until the program ends)
+def run() -> int:
     try:
-        sys.exit(app(prog_name="tfdoctor", standalone_mode=False) or 0)
-    except (KeyboardInterrupt, typer.Abort):
-        sys.exit(INTERRUPTED)
+        return app(prog_name="tfdoctor", standalone_mode=False) or 0
+    except typer.Abort:
+        return INTERRUPTED
     except DoctorError as error:
         complain(str(error))
     except Exception as error:
         # The class of usage errors comes from click or from typer's own copy of it, by typer's version.
         usage = getattr(error, "format_message", None)
         complain(" ".join(usage().split()) if usage else _own_bug(error))
-    sys.exit(2)
+    return 2
 
 
 def _own_bug(error: Exception) -> str:
