@@ -39,7 +39,7 @@ def gpu_environment(tensorflow=DEFAULT_TENSORFLOW) -> Environment:
         plugins.mkdir()
         shutil.copy2(library, plugins)
 
-    return Environment(_made_once(library.parent.with_name(f"{library.parent.name}-environment"), install))
+    return Environment(made_once(library.parent.with_name(f"{library.parent.name}-environment"), install))
 
 
 def plugin_library(tensorflow=DEFAULT_TENSORFLOW, undefined_symbol=False) -> Path:
@@ -52,7 +52,7 @@ def plugin_library(tensorflow=DEFAULT_TENSORFLOW, undefined_symbol=False) -> Pat
         folder.mkdir()
         _compile(source, cpu_environment(tensorflow).site / "tensorflow", folder / LIBRARY_NAME)
 
-    return _made_once(CACHE / f"test-gpu-{tensorflow}-{digest}", build) / LIBRARY_NAME
+    return made_once(CACHE / f"test-gpu-{tensorflow}-{digest}", build) / LIBRARY_NAME
 
 
 def _translation_unit():
@@ -73,7 +73,7 @@ def _compile(source, tensorflow, library):
         raise RuntimeError(f"The test GPU did not compile:\n{run.stderr}")
 
 
-def _made_once(folder, make):
+def made_once(folder, make):
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if not (folder / "built").exists():

@@ -7,7 +7,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.device.build import _made_once
+from tests.device.build import made_once
 from tests.support.environments import Environment, shared_environment
 from tests.support.pythons import CACHE
 
@@ -29,7 +29,7 @@ def metal_environment(jax=BEST_PIN, posing_as=_OWN_NAME, base=None) -> Environme
     sources = [path.read_text() for path in sorted(PACKAGE.rglob("*")) if path.suffix in (".py", ".toml")]
     digest = hashlib.sha256(repr((base.root.name, posing_as, sources)).encode()).hexdigest()[:12]
     return Environment(
-        _made_once(CACHE / f"test-jax-{digest}", lambda root: install_backend(base.copy(root), posing_as))
+        made_once(CACHE / f"test-jax-{digest}", lambda root: install_backend(base.copy(root), posing_as))
     )
 
 
