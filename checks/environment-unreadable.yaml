@@ -17,6 +17,12 @@ wordings:
     title: This environment's Python fails as it starts
     detail: "{python} {problem}."
     fix: Look at PYTHONHOME, and at any sitecustomize.py and .pth files in its site-packages.
+  python-home:
+    title: PYTHONHOME keeps this Python from starting
+    detail: >-
+      It is set to {python_home}, so Python looks for its standard library there and not in its own
+      folder. {python} {problem}.
+    fix: Unset it, and take it out of your shell's start-up file.
   interpreter-elsewhere:
     title: This environment's Python does not run here
     severity: info

@@ -8,7 +8,7 @@ from tests.support.environments import UV_PLATFORMS, mac_environment
 from tests.support.facts import amend, facts_of, raised
 from tests.support.jax import with_versions
 from tests.support.pythons import uv
-from tfdoctor.api.check import judge
+from tfdoctor.api.check import check, judge
 from tfdoctor.model.policy import Policy
 
 
@@ -91,3 +91,8 @@ def test_a_python_that_is_not_the_users_to_change_gets_a_new_environment(unpinne
     for option in (plan, plan.successor, plan.cpu_alternative):
         assert (option.python, option.remove) == ("3.12", ())
         assert "tensorflow" not in resolved(option, "3.12")
+
+
+def test_mac_wheels_on_linux_are_not_installed_there_again():
+    plan = check(jax.pinned().root, static=True).plan
+    assert (plan.python, plan.install) == ("3.11", ("jax==0.5.0", "jaxlib==0.5.0"))

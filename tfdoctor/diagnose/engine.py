@@ -68,10 +68,11 @@ def diagnose(case: Case) -> Ledger:
         for id in (*failures.RUN_ONLY, *failures.LOGGED):
             with contained(id, ledger):
                 ledger.skip(id, _why_no_run(case, ledger) or "nothing was run")
-    if case.holds_jax:
-        from tfdoctor.diagnose.jax.engine import judge_jax
+    with contained("jax-too-new", ledger):
+        if case.holds_jax:
+            from tfdoctor.diagnose.jax.engine import judge_jax
 
-        judge_jax(case, ledger)
+            judge_jax(case, ledger)
     return ledger
 
 

@@ -13,10 +13,20 @@ from tfdoctor.model.packages import Distribution
 _SYSTEM_NAMES = {"Darwin": "macOS"}
 
 
+def stray_python_home(case: Case) -> str | None:
+    """A PYTHONHOME that stops the interpreter, and would stop a new one too."""
+    interpreter, home = case.facts.interpreter, case.facts.shell.variables.get("PYTHONHOME")
+    return (
+        home if home and interpreter.trouble == "fails" and home.rstrip("/\\") != interpreter.prefix else None
+    )
+
+
 def _broken_interpreter(case: Case) -> Outcomes:
     interpreter = case.facts.interpreter
     evidence = {"python": interpreter.executable, "problem": interpreter.trouble_detail}
-    if interpreter.trouble and not case.facts.host.assumed:
+    if (home := stray_python_home(case)) and not case.facts.host.assumed:
+        yield Fault("python-home", "observed", {**evidence, "python_home": home})
+    elif interpreter.trouble and not case.facts.host.assumed:
         yield Fault("interpreter" if interpreter.trouble != "fails" else "start-up", "observed", evidence)
     elif interpreter.trouble in ("gone", "fails"):
         # A venv that was copied from a Mac links to that Mac's Python.
@@ -105,7 +115,9 @@ def _binaries(case: Case) -> Iterator[tuple[str | None, Binary]]:
 
 
 def tensorflow_missing(case: Case) -> Outcomes:
-    if not case.tensorflow and not any(
+    if stray_python_home(case) and not case.tensorflow:
+        yield Skip("this Python does not start, so it can't say where its packages are")
+    elif not case.tensorflow and not any(
         m.name == "tensorflow" and not m.local for m in case.facts.packages.modules
     ):
         uses_jax = case.holds_jax and not case.plugin_packages

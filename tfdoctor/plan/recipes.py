@@ -16,7 +16,7 @@ from tfdoctor.plan.projects import change_project, needing_a_hand, pins_for, rep
 from tfdoctor.plan.releases import Target
 from tfdoctor.plan.shell import command_line, short_path
 from tfdoctor.plan.summaries import summary
-from tfdoctor.plan.target import in_rosetta_shell
+from tfdoctor.plan.target import shell_comes_first
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def recipe_for(case: Case, target: Target, findings: Sequence[Finding]) -> Recip
     change = _change(case, target, findings)
     if not change:
         return None
-    if in_rosetta_shell(case):
+    if shell_comes_first(case):
         return None
     if _reaches_outside(case, change):
         target = replace(target, new_environment=True, spares_tensorflow=case.only_jax)

@@ -91,6 +91,11 @@ def _interpreter(case: Case, finding: Finding) -> Fix | None:
     return None
 
 
+def _python_home(case: Case, finding: Finding) -> Fix | None:
+    command = unset_variable(case.facts.shell, "PYTHONHOME")
+    return Fix(finding.fix.summary, (command,)) if "python_home" in finding.evidence else None
+
+
 def _unmask(case: Case, finding: Finding) -> Fix | None:
     return Fix(finding.fix.summary, (set_variable(case.facts.shell, "SYSTEM_VERSION_COMPAT", "0"),))
 
@@ -137,6 +142,7 @@ def _without_plugin(case: Case, finding: Finding) -> Fix | None:
 
 _REMEDIES = {
     "activation-dropped": _activation,
+    "environment-unreadable": _python_home,
     "shadowed-import": _shadow,
     "plugin-loaded-twice": _twice,
     "wrong-interpreter": _interpreter,

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from packaging.version import Version
 
 from tfdoctor.diagnose.case import Case
+from tfdoctor.diagnose.install import stray_python_home
 from tfdoctor.diagnose.machine import OLDEST_MACOS
 from tfdoctor.knowledge.ranges import allows, parse_version, series
 from tfdoctor.model import stack
@@ -48,13 +49,15 @@ _FAILURES = {"native-crash", "hang", "import-failed", "missing-gpu-kernel", "los
 _GPU_STEPS = ("devices", "matmul", "activation")
 
 
-def in_rosetta_shell(case: Case) -> bool:
-    """Any installer started from there would fetch Intel wheels, so the shell must be mended first."""
-    return case.facts.interpreter.native_too and case.facts.interpreter.machine != case.facts.host.machine
+def shell_comes_first(case: Case) -> bool:
+    """Under Rosetta any installer would fetch Intel wheels, and under a stray PYTHONHOME none would start."""
+    interpreter, host = case.facts.interpreter, case.facts.host
+    is_rosetta = interpreter.native_too and interpreter.machine != host.machine
+    return is_rosetta or (stray_python_home(case) is not None and not host.assumed)
 
 
 def packages_can_cure(case: Case, finding: Finding) -> bool:
-    if finding.severity == "info" or in_rosetta_shell(case) or finding.evidence.get("framework") == "jax":
+    if finding.severity == "info" or shell_comes_first(case) or finding.evidence.get("framework") == "jax":
         return False
     if _needs_new_environment(case, finding):
         return True

@@ -14,7 +14,7 @@ from tfdoctor.model.report import Finding
 from tfdoctor.plan.jax.choice import nearest, present, successor_names, table_machine
 from tfdoctor.plan.pairs import is_agreed_python
 from tfdoctor.plan.releases import JaxTarget, Target
-from tfdoctor.plan.target import in_rosetta_shell, must_leave, packages_can_cure
+from tfdoctor.plan.target import must_leave, packages_can_cure, shell_comes_first
 
 # Cured by other releases of JAX itself, or of its plugin.
 _RELEASE_FAULTS = {"jax-too-new", "jax-jaxlib-mismatch", "jax-windows-int32", "macos-too-old"}
@@ -32,7 +32,7 @@ def can_cure(case: Case, finding: Finding) -> bool:
     if finding.evidence.get("framework") != "jax":
         return packages_can_cure(case, finding)
     # A probe's finding has its own way round, and a variable is mended in the shell.
-    if {"rows", "variable"} & finding.evidence.keys() or in_rosetta_shell(case):
+    if {"rows", "variable"} & finding.evidence.keys() or shell_comes_first(case):
         return False
     if _blames_plugin(finding):
         return bool(case.jax_plugins)
@@ -56,7 +56,10 @@ def on_gpu(
     if not (installed or (is_required and case.on_mac)):
         return None
     is_given_up = any(map(_blames_plugin, findings))
+    damaged = {name for finding in findings for name in finding.evidence.get("packages", ())}
     for each in _homes(case, base, findings, may_move=is_required):
+        if not case.on_mac and (each.new_environment or not damaged.isdisjoint(installed)):
+            return None  # only a Mac could install the plugin again
         successors = [name for name in successor_names(case, each.python) if name not in installed]
         if by_successor:
             wanted = [successors[:1]]
