@@ -16,6 +16,7 @@ from tests.support.facts import facts_of, raised
 from tfdoctor import __version__
 from tfdoctor.api.check import judge
 from tfdoctor.diagnose import dependencies
+from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.render.terminal import Terminal
 
 
@@ -166,3 +167,8 @@ def test_compat_and_version():
 def test_a_command_inside_a_sentence_is_not_wrapped():
     lines = Terminal(width=20).prose("Switch with `source .venv-new/bin/activate` and go on.")
     assert lines == ["Switch with", "`source .venv-new/bin/activate`", "and go on."]
+
+
+@pytest.mark.parametrize("format", ["text", "json", "markdown", "github", "junit"])
+def test_every_format_shows_the_tables_date(format):
+    assert load_compat().measured in tfdoctor(*as_mac(macs.good()), "--format", format).stdout

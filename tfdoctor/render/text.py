@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 
-from tfdoctor.model.facts import Facts
 from tfdoctor.model.report import Finding, Plan, Repair, Report
 from tfdoctor.render import words
 from tfdoctor.render.terminal import Terminal
@@ -16,8 +14,6 @@ _BASES = {
     "files": "read from the files on disk",
     "table": "expected from the compatibility table",
 }
-_QUOTED_LINES = 6
-_QUOTED_LENGTH = 300
 
 
 def report_text(report: Report, terminal: Terminal, verbose: bool = False) -> str:
@@ -49,25 +45,10 @@ def _shorten(report: Report, text: str) -> str:
 
 def _heading(report: Report, terminal: Terminal) -> list[str]:
     dot = terminal.sign(" · ")
-    versions = dot.join(f"{name} {version}" for name, version in report.versions.items())
-    examined = _shorten(report, dot.join(_environment(report.facts))) if report.facts else ""
+    versions = dot.join(words.versions(report))
+    examined = _shorten(report, dot.join(words.environment(report.facts))) if report.facts else ""
     lines = [line for text in (report.subject, examined) for line in terminal.prose(text, style="bold")]
     return [*lines, *terminal.prose(versions)]
-
-
-def _environment(facts: Facts) -> Iterator[str]:
-    host, python = facts.host, facts.interpreter
-    place = f"at {python.executable}" if python.kind == "global" else f"in {python.prefix}"
-    yield f"Python {python.version} ({python.machine}) {place}"
-    system = " ".join(filter(None, ["macOS", host.macos])) if host.system == "Darwin" else host.system
-    if host.assumed:
-        yield f"judged as on {system} ({host.machine})"
-    else:
-        yield system + (
-            " container" if host.container else " virtual machine" if host.virtual_machine else ""
-        )
-    if host.system == "Darwin" and host.chip:
-        yield host.chip
 
 
 def _finding(finding: Finding, report: Report, terminal: Terminal, verbose: bool) -> Iterator[str]:
@@ -91,13 +72,8 @@ def _finding(finding: Finding, report: Report, terminal: Terminal, verbose: bool
 
 
 def _quoted(finding: Finding, verbose: bool) -> list[str]:
-    """The child's own words: the line that names the cause, else the exception, else its last lines."""
-    evidence = finding.evidence
-    if verbose:
-        return str(evidence.get("output") or evidence.get("line") or "").splitlines()
-    text = evidence.get("line") or evidence.get("error") or evidence.get("output") or ""
-    lines = [line for line in text.splitlines() if line.strip()][-_QUOTED_LINES:]
-    return [line if len(line) <= _QUOTED_LENGTH else f"{line[:100]} ... {line[-195:]}" for line in lines]
+    whole = finding.evidence.get("output") if verbose else None
+    return str(whole).splitlines() if whole else words.quoted(finding)
 
 
 def _plan(plan: Plan, terminal: Terminal) -> Iterator[str]:
@@ -129,7 +105,6 @@ def _details(report: Report, terminal: Terminal) -> Iterator[str]:
     if report.facts:
         python = report.facts.interpreter
         yield from terminal.prose(f"Examined: {python.executable} (from {python.chosen_by})", hang="  ")
-    yield from terminal.prose(f"Compatibility table of {report.table_date}")
     if report.policy_file:
         yield from terminal.prose(f"Policy: {report.policy_file}", hang="  ")
     if report.ignored:
@@ -143,12 +118,7 @@ def _details(report: Report, terminal: Terminal) -> Iterator[str]:
 
 
 def _tally(report: Report, terminal: Terminal, verbose: bool) -> str:
-    counts = Counter(finding.severity for finding in report.findings)
-    parts = [
-        f"{counts[word]} {word}{'s' * (counts[word] > 1)}" for word in ("error", "warning") if counts[word]
-    ]
-    parts += [f"{len(report.ignored)} ignored"] if report.ignored else []
-    parts += [f"{len(report.passed)} passed"] if report.passed else []
-    hint = "" if verbose else " (-v lists them)"
-    parts += [f"{len(report.skipped)} skipped{hint}"] if report.skipped else []
-    return terminal.sign(" · ").join(parts)
+    parts = words.counts(report)
+    if report.skipped and not verbose:
+        parts[-1] += " (-v lists them)"
+    return terminal.sign(" · ").join([*parts, words.table(report)])

@@ -1,29 +1,54 @@
-"""The pieces of a report that every document format says in the same words."""
+"""The pieces of a report that every format says in the same words."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tfdoctor.model.facts import Facts
 from tfdoctor.model.report import Finding, Plan, Report
 from tfdoctor.render.terminal import as_text
 
+_QUOTED_LINES, _QUOTED_LENGTH = 6, 300
+
 
 def heading(report: Report) -> list[str]:
-    parts = [report.subject] if report.subject else []
-    if report.facts:
-        python, host = report.facts.interpreter, report.facts.host
-        system = " ".join(filter(None, ["macOS", host.macos])) if host.system == "Darwin" else host.system
-        parts.append(f"Python {python.version} ({python.machine}) at {python.executable}, on {system}")
-    versions = ", ".join(f"{name} {version}" for name, version in report.versions.items())
-    return [as_text(part) for part in (*parts, versions) if part]
+    examined = ", ".join(environment(report.facts)) if report.facts else ""
+    parts = (report.subject, examined, ", ".join(versions(report)), f"Judged by the {table(report)}")
+    return [as_text(part) for part in parts if part]
+
+
+def environment(facts: Facts) -> Iterator[str]:
+    host, python = facts.host, facts.interpreter
+    place = f"at {python.executable}" if python.kind == "global" else f"in {python.prefix}"
+    yield f"Python {python.version} ({python.machine}) {place}"
+    system = " ".join(filter(None, ["macOS", host.macos])) if host.system == "Darwin" else host.system
+    if host.assumed:
+        yield f"judged as on {system} ({host.machine})"
+    else:
+        yield system + (
+            " container" if host.container else " virtual machine" if host.virtual_machine else ""
+        )
+    if host.system == "Darwin" and host.chip:
+        yield host.chip
+
+
+def versions(report: Report) -> list[str]:
+    return [f"{name} {version}" for name, version in report.versions.items()]
+
+
+def table(report: Report) -> str:
+    return f"table of {report.table_date}"
+
+
+def counts(report: Report) -> list[str]:
+    found = {word: sum(f.severity == word for f in report.findings) for word in ("error", "warning")}
+    parts = [f"{count} {word}{'s' * (count > 1)}" for word, count in found.items() if count]
+    others = {"ignored": report.ignored, "passed": report.passed, "skipped": report.skipped}
+    return parts + [f"{len(items)} {word}" for word, items in others.items() if items]
 
 
 def tally(report: Report) -> str:
-    counts = {word: sum(f.severity == word for f in report.findings) for word in ("error", "warning")}
-    parts = [f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count]
-    others = {"ignored": report.ignored, "passed": report.passed, "skipped": report.skipped}
-    parts += [f"{len(items)} {word}" for word, items in others.items() if items]
-    return ", ".join(parts) or "nothing found"
+    return ", ".join(counts(report)) or "nothing found"
 
 
 def place(finding: Finding) -> str:
@@ -32,10 +57,11 @@ def place(finding: Finding) -> str:
 
 
 def quoted(finding: Finding) -> list[str]:
-    """The end of what the failed program said."""
+    """The failed program's own words: the line that names the cause, the exception, or its last lines."""
     evidence = finding.evidence
     text = str(evidence.get("line") or evidence.get("error") or evidence.get("output") or "")
-    return [as_text(line)[:300] for line in text.splitlines() if line.strip()][-6:]
+    lines = [as_text(line) for line in text.splitlines() if line.strip()][-_QUOTED_LINES:]
+    return [line if len(line) <= _QUOTED_LENGTH else f"{line[:100]} ... {line[-195:]}" for line in lines]
 
 
 def fix_lines(finding: Finding) -> list[str]:
