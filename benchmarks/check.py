@@ -1,42 +1,135 @@
-"""Times `tfdoctor check` beside `pip check` and a bare import. Exits 1 if a ratio misses its limit.
+"""Holds `tfdoctor check` beside other tools: what each catches, and how long it takes.
 
-.dev/bin/python -m benchmarks.check
+    .dev/bin/python -m benchmarks.check
+
+Exits 1 if tfdoctor gets an environment wrong, or a ratio misses its limit.
 """
 
+import itertools
+import re
 import sys
+import tempfile
+from importlib import metadata
 from pathlib import Path
 
-from benchmarks.measure import side_by_side
+from benchmarks.measure import once, side_by_side
 from tests.device import cpu_environment, gpu_environment
 from tests.support import macs
 from tests.support.doctor import empty_folder, variables
+from tests.support.environments import mac_environment
 
-TFDOCTOR = Path(sys.executable).with_name("tfdoctor")
+BIN = Path(sys.executable).parent
+MEMORY_LIMIT = 80
+VARIABLES = variables(MACOSX_DEPLOYMENT_TARGET="14.0")  # or uv assumes a macOS too old for the wheels
 
 
-def compare(label, ours, theirs, rounds, limit, memory_limit=None):
-    costs = side_by_side({"ours": ours, "theirs": theirs}, rounds, variables(), empty_folder())
-    ours, theirs = costs["ours"], costs["theirs"]
-    if ours.status not in (0, 1):
-        sys.exit(f"{label}: tfdoctor exited with {ours.status}")
-    ratio = ours.seconds / theirs.seconds
-    memory = f", {ours.megabytes:.0f} MB (limit {memory_limit})" if memory_limit else ""
-    print(f"{label:42} {ours.seconds:5.2f} s / {theirs.seconds:5.2f} s = {ratio:.2f} (limit {limit}){memory}")
-    return ratio <= limit and (memory_limit is None or ours.megabytes < memory_limit)
+def static(environment, *options):
+    platform = f"macos-{environment.mac}"
+    return [
+        BIN / "tfdoctor",
+        "check",
+        "--static",
+        "--platform",
+        platform,
+        "--python",
+        environment.root,
+        *options,
+    ]
+
+
+def others(environment):
+    """uv can be told the platform. The other two read only requirements, for this machine."""
+    return {
+        "pip check": [sys.executable, "-m", "pip", "--python", environment.root, "check"],
+        "uv pip check": [
+            BIN / "uv",
+            "pip",
+            "check",
+            "-p",
+            environment.root,
+            *environment.installer_options[:2],
+        ],
+        "pipdeptree": [BIN / "pipdeptree", "--python", environment.python, "--warn", "fail"],
+    }
+
+
+def catches(scratch):
+    """A tool that objects to the healthy environment too has told nothing by objecting to a broken one."""
+    environments = {
+        "healthy: 2.18.1 + plugin 1.2.0": macs.good(),
+        "unpinned: 2.22.0 + plugin 1.2.0": macs.unpinned(),
+        "2.15.0 + plugin 0.5.0": macs.old_plugin(),
+        "2.10.0 + NumPy 2": macs.uncapped_numpy(),
+        "2.15.0, NumPy 2 forced in": macs.forced_numpy(scratch / "numpy"),
+        "2.15.0 without tensorflow-macos": macs.forwarder_alone(scratch / "forwarder"),
+        "unpinned jax-metal": mac_environment("3.12", "jax-metal==0.1.1"),
+    }
+    is_right = True
+    for name, environment in environments.items():
+        commands = {"tfdoctor": static(environment), **others(environment)}
+        statuses = {
+            tool: once(command, VARIABLES, empty_folder()).status for tool, command in commands.items()
+        }
+        print(f"{name:34}", "; ".join(f"{tool} exits {status}" for tool, status in statuses.items()))
+        is_right &= statuses["tfdoctor"] == (0 if name.startswith("healthy") else 1)
+    return is_right
+
+
+def timed(title, commands, against, limits, rounds):
+    costs = side_by_side(commands, rounds, VARIABLES, empty_folder())
+    print(f"\n{title}")
+    is_within = True
+    for name, cost in costs.items():
+        ratio, limit = cost.seconds / costs[against].seconds, limits.get(name)
+        print(
+            f"  {name:22} {cost.seconds:6.3f} s {ratio:5.2f} {cost.megabytes:5.0f} MB",
+            f"limit {limit}" if limit else "",
+        )
+        if limit:
+            is_small = cost.megabytes < MEMORY_LIMIT or "--static" not in commands[name]
+            is_within &= cost.status in (0, 1) and ratio <= limit and is_small
+    return is_within
+
+
+def with_distributions(count, root):
+    """The healthy environment, filled up with renamed copies of real distributions' metadata."""
+    environment = macs.good().copy(root)
+    real = sorted(environment.site.glob("*.dist-info"))
+    for number, model in zip(range(count - len(real)), itertools.cycle(real)):
+        name, version = f"filler{number}", model.stem.partition("-")[2]
+        copy = environment.site / f"{name}-{version}.dist-info"
+        copy.mkdir()
+        text = re.sub(r"(?m)^Name: .*", f"Name: {name}", (model / "METADATA").read_text("utf-8"), count=1)
+        (copy / "METADATA").write_text(text, "utf-8")
+        (copy / "RECORD").write_text(f"{name}.py,,\n")
+        (environment.site / f"{name}.py").touch()
+    return environment
 
 
 def main():
-    results = []
-    for name, environment in (("2.18.1 + 1.2.0", macs.good()), ("2.22.0 + 1.2.0", macs.unpinned())):
-        ours = [TFDOCTOR, "check", "--static", "--format", "json", "--platform", "macos-arm64"]
-        pip = [sys.executable, "-m", "pip", "--python", environment.root, "check"]
+    print(", ".join(f"{tool} {metadata.version(tool)}" for tool in ("pip", "uv", "pipdeptree")))
+    with tempfile.TemporaryDirectory() as scratch:
+        results = [catches(Path(scratch))]
+        for name, environment in (("2.18.1 + 1.2.0", macs.good()), ("2.22.0 + 1.2.0", macs.unpinned())):
+            ours = {
+                "tfdoctor, JSON": static(environment, "--format", "json"),
+                "tfdoctor, text": static(environment),
+            }
+            limits = {"tfdoctor, JSON": 0.5, "tfdoctor, text": 0.6}
+            results.append(
+                timed(f"Static, on {name}", {**ours, **others(environment)}, "pip check", limits, 15)
+            )
+        sizes = {str(count): with_distributions(count, Path(scratch, str(count))) for count in (50, 2000)}
+        commands = {count: static(environment, "--format", "json") for count, environment in sizes.items()}
+        results.append(timed("Static, by the number of distributions", commands, "50", {"2000": 2}, 15))
+    for name, environment in (("tensorflow-cpu", cpu_environment()), ("the test GPU", gpu_environment())):
+        commands = {
+            "tfdoctor": [BIN / "tfdoctor", "check", "--python", environment.root],
+            "import tensorflow": [environment.python, "-c", "import tensorflow"],
+        }
         results.append(
-            compare(f"static / pip check, {name}", [*ours, "--python", environment.root], pip, 15, 0.6, 80)
+            timed(f"The whole check, on {name}", commands, "import tensorflow", {"tfdoctor": 1.15}, 7)
         )
-    for name, environment in (("CPU only", cpu_environment()), ("test GPU", gpu_environment())):
-        ours = [TFDOCTOR, "check", "--python", environment.root]
-        bare = [environment.python, "-c", "import tensorflow"]
-        results.append(compare(f"whole check / import tensorflow, {name}", ours, bare, 7, 1.3))
     sys.exit(not all(results))
 
 
