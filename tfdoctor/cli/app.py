@@ -2,13 +2,12 @@
 
 import importlib
 import os
-import pkgutil
 from typing import Annotated
 
 import typer
 
 from tfdoctor import __version__
-from tfdoctor.cli import INTERRUPTED, commands
+from tfdoctor.cli import INTERRUPTED
 from tfdoctor.cli.output import complain, emit
 from tfdoctor.model.errors import DoctorError
 
@@ -17,8 +16,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in pkgutil.iter_modules(commands.__path__):
-    app.command()(getattr(importlib.import_module(f"{commands.__name__}.{_module.name}"), _module.name))
+# In the order in which people need them, which is the order of --help.
+for _name in ("check", "fix", "explain", "probe", "envs", "report", "compare", "compat"):
+    app.command()(getattr(importlib.import_module(f"tfdoctor.cli.commands.{_name}"), _name))
 
 
 def _print_version(wanted: bool) -> None:
