@@ -22,6 +22,12 @@ def test_apple_silicon_natively_and_under_rosetta():
     assert (translated.machine, translated.emulated) == ("arm64", True)
 
 
+def test_what_a_comparison_across_an_upgrade_needs():
+    more = "kern.osversion: 24C101\nhw.model: Mac14,6\nhw.memsize: 34359738368\n"
+    host = mac_host(tools(sysctl=APPLE.format(vm=0) + more), "arm64")
+    assert (host.macos_build, host.model, host.memory) == ("24C101", "Mac14,6", 32 * 2**30)
+
+
 def test_a_virtual_machine_on_a_beta_of_macos_26():
     host = mac_host(tools(sysctl=APPLE.format(vm=1), sw_vers="16.0\n"), "arm64")
     assert (host.macos, host.virtual_machine) == ("26.0", True)

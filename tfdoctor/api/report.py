@@ -77,19 +77,24 @@ def report(
 
 def redacted_report(facts: Facts, identity: Identity, ignore: Collection[str] = ()) -> Report:
     """Judged after the redaction, so that whoever judges it again starts from the very same facts."""
-    wanted = _verdict(judge_facts(facts, ignore))
-    strictest = judge_facts(redact(facts, identity), ignore)
-    if _verdict(strictest) == wanted:
-        return strictest
-    # A name is also a word of an error message that names the cause. There it is nobody's name.
-    for name in (name for names in personal_names(identity) for name in names):
-        milder = judge_facts(redact(facts, identity, spared=[name]), ignore)
-        if _verdict(milder) == wanted:
-            return milder
-    return strictest
+    wanted = _verdict(facts, ignore)
+    hidden = redact(facts, identity)
+    if _verdict(hidden, ignore) != wanted:
+        # A name is also a word that the verdict rests on, as in an error message. There it is nobody's name.
+        names = {name for names in personal_names(identity) for name in names}
+        needed = [
+            name for name in names if _verdict(redact(facts, identity, names - {name}), ignore) != wanted
+        ]
+        milder = redact(facts, identity, spared=needed)
+        hidden = milder if _verdict(milder, ignore) == wanted else hidden
+    return judge_facts(hidden, ignore)
 
 
-def _verdict(report: Report) -> object:
+def _verdict(facts: Facts, ignore: Collection[str]) -> object:
+    try:
+        report = judge_facts(facts, ignore)
+    except LookupError:  # a name stood where tfdoctor looks for a word of its own
+        return None
     found = [(finding.id, finding.severity, finding.basis) for finding in (*report.findings, *report.ignored)]
     return found, report.passed, [result.outcome for result in report.probes]
 

@@ -26,8 +26,8 @@ def judge_saved(saved: Saved, ignore: Collection[str] = ()) -> Report:
         report = judge_facts(saved.facts, {*ignore, *saved.ignored} - {INTERNAL_ERROR})
     except MissingFact as missing:
         raise UnusableReport(saved.name, f"it can't be judged, since {missing.reason}") from None
-    except DoctorError:
-        raise
+    except DoctorError as error:
+        raise UnusableReport(saved.name, str(error)) from error
     except Exception as error:  # the types were held at loading, but not what the values mean
         raise _incoherent(saved, f"{type(error).__name__}: {error}") from error
     crashes = [finding for finding in report.findings if finding.id == INTERNAL_ERROR]

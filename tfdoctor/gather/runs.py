@@ -99,7 +99,7 @@ class Transcript:
 
     def hear(self, line: bytes) -> None:
         try:
-            message: Any = json.loads(line)
+            message: Any = json.loads(line, parse_constant=lambda word: None)  # JSON has no NaN
         except (ValueError, RecursionError):
             return
         if not isinstance(message, dict):

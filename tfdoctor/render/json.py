@@ -12,7 +12,7 @@ SCHEMA = 1
 
 
 def report_json(report: Report) -> str:
-    return dump(
+    head = dump(
         {
             "schema": SCHEMA,
             "tfdoctor": __version__,
@@ -27,9 +27,13 @@ def report_json(report: Report) -> str:
             "probes": report.probes,
             "plan": report.plan,
             "repair": report.repair,
-            "facts": report.facts or {},
         }
     )
+    # A line for each part of the facts. They are long, and an indent would rule out the fast encoder.
+    parts = vars(report.facts).items() if report.facts else ()
+    lines = ",\n".join(f'    "{name}": {json.dumps(part, default=vars)}' for name, part in parts)
+    facts = f"{{\n{lines}\n  }}" if lines else "{}"
+    return head.removesuffix("\n}\n") + f',\n  "facts": {facts}\n}}\n'
 
 
 def dump(document: Any) -> str:

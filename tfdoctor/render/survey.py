@@ -110,7 +110,10 @@ def _tally(survey: Survey, terminal: Terminal) -> Iterator[str]:
     parts = [f"{counts[status]} {word}" for status, word in words.items() if counts[status]]
     total, kernels = len(survey.environments), len(survey.kernels)
     sentences = [f"{total} environment{'s' * (total != 1)}{': ' * bool(parts)}{', '.join(parts)}."]
-    sentences += [f"{kernels or 'No'} Jupyter kernel{'s' * (kernels > 1)}.", "No package was imported."]
+    sentences += [
+        f"{kernels or 'No'} Jupyter kernel{'s' * (kernels > 1)}.",
+        f"Judged from files, by the table of {survey.table_date}.",
+    ]
     sentences += ["* is the one that `tfdoctor check` examines here."] * any(
         r.default for r in survey.environments
     )

@@ -55,6 +55,7 @@ class Trait(NamedTuple):
 class Raised(NamedTuple):
     severity: Severity
     title: str
+    is_guess: bool  # expected from the table, not seen
     needs: frozenset[str]  # the stages without which it would not have been seen
 
 
@@ -77,7 +78,10 @@ def profile_of(label: str, file: str, report: Report, facts: Facts, with_figures
     raised: dict[str, Raised] = {}
     for finding in report.findings:
         if finding.severity != "info":
-            raised.setdefault(finding.id, Raised(finding.severity, finding.title, _needs(finding, facts)))
+            raised.setdefault(
+                finding.id,
+                Raised(finding.severity, finding.title, finding.basis == "table", _needs(finding, facts)),
+            )
     outcomes = {result.id: str(result.outcome) for result in report.probes}
     stages = {
         *(["run"] if facts.runs else []),

@@ -97,6 +97,9 @@ def _failures(profiles: Sequence[Profile]) -> Iterator[Failure]:
     for severity, id in sorted(having, key=lambda key: (key[0] != SEVERITIES[0], -len(having[key]), key[1])):
         affected = [profiles[number] for number in having[severity, id]]
         raised = affected[0].raised[id]
+        # Where a run failed, the table's warnings stand in for it. They would only echo that failure's cause.
+        if severity == "warning" and all(p.status == "error" and p.raised[id].is_guess for p in affected):
+            continue
         needed = frozenset.intersection(*(profile.raised[id].needs for profile in affected))
         free = [number for number, profile in enumerate(profiles) if _is_free_of(id, profile, needed)]
         about = f"{id} {raised.title}"

@@ -8,10 +8,12 @@ from dataclasses import is_dataclass, replace
 from typing import Any, Literal, get_args, get_origin
 
 from tfdoctor.gather.redaction.identity import Identity
-from tfdoctor.gather.redaction.names import name_rules, names_in, ordinary_words
+from tfdoctor.gather.redaction.names import host_names, name_rules, ordinary_words, user_names
 from tfdoctor.gather.redaction.places import Rule, home_rules, server_rules, shape_rules
 from tfdoctor.gather.saved.records import annotations_of
 from tfdoctor.gather.secrets import scrub
+from tfdoctor.knowledge.cards import card_ids
+from tfdoctor.knowledge.probes import PROBES
 from tfdoctor.model import stack
 from tfdoctor.model.facts import Facts
 
@@ -28,18 +30,16 @@ _FIXED = {
     "RunSpec": ("task", "workaround"),
     "Run": ("signal",),
 }
-# Like every key, these are names of things. A field that is in neither table is treated as free text.
+# Others chose these names. Every key, and any field that is in neither table, is treated as free text.
 _IDENTIFIERS = {
     "Distribution": ("name", "version", "metadata", "conda_package"),
     "Contents": ("modules",),
     "Link": ("missing_symbols",),
-    "RunSpec": ("rows",),
-    "Step": ("name",),
 }
 
 
 def personal_names(identity: Identity) -> tuple[list[str], list[str]]:
-    return names_in(identity.users, r"\s.,@\\"), names_in(identity.hosts, ".")
+    return user_names(identity.users), host_names(identity.hosts)
 
 
 def redact(facts: Facts, identity: Identity, spared: Collection[str] = ()) -> Facts:
@@ -49,7 +49,7 @@ def redact(facts: Facts, identity: Identity, spared: Collection[str] = ()) -> Fa
 
 
 def _stack_words(facts: Facts) -> Iterator[str]:
-    yield from (*stack.MEMBERS, *stack.MODULES)
+    yield from (*stack.MEMBERS, *stack.MODULES, *card_ids(), *PROBES)
     for distribution in facts.packages.distributions:
         if distribution.name in stack.MEMBERS:
             yield from (re.split(r"[^\w.-]", text)[0] for text in distribution.requires)
@@ -57,7 +57,7 @@ def _stack_words(facts: Facts) -> Iterator[str]:
 
 class Redactor:
     def __init__(self, identity: Identity, words: Iterable[str] = ()) -> None:
-        ordinary = ordinary_words(words)
+        self._ordinary = ordinary = ordinary_words(words)
         users, hosts = personal_names(identity)
         places = [*home_rules(identity.home), *server_rules(identity.servers), *shape_rules()]
         self._rules: dict[bool, list[Rule]] = {
@@ -71,8 +71,10 @@ class Redactor:
         self._done: dict[tuple[str, bool], str] = {}  # one folder is named by every package in it
 
     def text(self, text: str, is_identifier: bool = False) -> str:
+        if text in self._ordinary:
+            return text
         if (text, is_identifier) not in self._done:
-            hidden = text if is_identifier and re.fullmatch(r"[\w./+-]{0,24}", text) else scrub(text)
+            hidden = scrub(text)
             for pattern, replacement in self._rules[is_identifier]:
                 hidden = pattern.sub(replacement, hidden)
             self._done[text, is_identifier] = hidden
@@ -84,7 +86,7 @@ class Redactor:
         if isinstance(value, (tuple, list)):
             return type(value)(self.value(item, is_identifier) for item in value)
         if isinstance(value, Mapping):
-            return {self.value(key, True): self.value(item) for key, item in value.items()}
+            return {self.value(key): self.value(item) for key, item in value.items()}
         if not is_dataclass(value) or isinstance(value, type):
             return value
         kind: Any = type(value)

@@ -23,13 +23,24 @@ _ORDINARY = """
 _SHORTEST_WORD = 3  # anything shorter is an abbreviation of something
 _SHORTEST_IN_IDENTIFIERS = 5
 _SHORTEST_INSIDE_WORDS = 6
-_PARENTS = "home|homes|scratch|data|work|media|mnt|tmp|srv|nfs|gpfs|lustre|people|github\\.com|gitlab\\.com"
+_PARENTS = "home|homes|scratch|data|work|media|mnt|tmp|srv|nfs|gpfs|lustre|people"
 
 
-def names_in(whole_names: Iterable[str], separators: str) -> list[str]:
-    """Each name and its parts, the longest first."""
-    names = [part for name in whole_names for part in (name, *re.split(f"[{separators}]", name))]
-    found = dict.fromkeys(name for name in names if any(character.isalpha() for character in name))
+def user_names(whole_names: Iterable[str]) -> list[str]:
+    """Each name, and each of its words."""
+    return _longest_first(part for name in whole_names for part in (name, *re.split(r"[\s.,@\\]", name)))
+
+
+def host_names(whole_names: Iterable[str]) -> list[str]:
+    """Each name, its first label and its domain."""
+    names = [*whole_names]
+    names += [name.removesuffix(".local") for name in names]
+    return _longest_first(part for name in names for part in (name, *name.split(".", 1)))
+
+
+def _longest_first(names: Iterable[str]) -> list[str]:
+    """A number is a name only if it is as long as a staff number."""
+    found = dict.fromkeys(name for name in names if re.search(r"[^\W\d_]|\d{6}", name))
     return sorted(found, key=len, reverse=True)
 
 
@@ -40,7 +51,7 @@ def ordinary_words(more: Iterable[str]) -> frozenset[str]:
 def name_rules(
     names: Iterable[str], mark: str, ordinary: Collection[str], in_identifiers: bool
 ) -> list[Rule]:
-    """A package's name, an id or a digest is an identifier, and only a long and rare name is sought there."""
+    """In an identifier, such as a package's name or a symbol, only a long and rare name is sought."""
     patterns = []
     for name in names:
         if _is_ordinary(name, ordinary):
@@ -61,17 +72,16 @@ def _is_ordinary(name: str, ordinary: Collection[str]) -> bool:
     """`tensorflow-metal`, `python3` and `arm64` are ordinary too. `gpu-node-17` and `Max Power` are not."""
     words = re.findall(r"[^\W\d_]+", name.lower())
     has_own_number = any(digits not in ("2", "3", "64", "86") for digits in re.findall(r"\d+", name))
-    if (has_own_number and len(name) >= _SHORTEST_INSIDE_WORDS) or " " in name:
+    if (has_own_number and len(name) > _SHORTEST_WORD) or " " in name:
         return False
-    if not name.isascii():
-        return len(name) < 2
-    return len(name) < _SHORTEST_WORD or all(word in ordinary or len(word) < _SHORTEST_WORD for word in words)
+    shortest = _SHORTEST_WORD if name.isascii() else 2
+    return len("".join(words)) < shortest or all(word in ordinary for word in words)
 
 
 def _where_it_is_a_name(name: str) -> list[str]:
     end = r"(?![\w-]|\.\w)"
     return [
-        rf"((?<![\w.~-])(?:/|(?<=//))(?:{_PARENTS}){SEPARATOR}){name}{end}",
+        rf"((?<![\w.~-])/(?:{_PARENTS}){SEPARATOR}|git(?:hub|lab)\.com/){name}{end}",
         rf"({WORD_START}(?:user|username|logname|login|owner|host|hostname)['\"]?(?:=|: ?)['\"]?){name}{end}",
         rf"({WORD_START}){name}(?=@[a-z]|['\u2019]s |\.local\b(?!\())",
         rf"(\w@|(?<!\w)~){name}{end}",

@@ -53,7 +53,7 @@ def home_rules(home: str) -> list[Rule]:
     has_drive = bool(parts) and parts[0].endswith(":")
     if len(parts) <= has_drive:
         return []
-    path = rf"{'' if has_drive else ONE_SEPARATOR}{spelled_path(parts)}(?![\w@-]|\.\w)"
+    path = rf"{'' if has_drive else ONE_SEPARATOR}{spelled_path(parts)}(?![\w@~-]|\.\w)"
     rules: list[Rule] = [(re.compile(_PATH_START + path, re.I), "~")]
     return [*rules, (re.compile(path, re.I), "/HOME")] if len(parts) > 1 else rules
 

@@ -17,6 +17,9 @@ _TITLES = {"python": "Python", "tfdoctor": "How they were made"}
 def comparison_text(comparison: Comparison, terminal: Terminal, verbose: bool) -> str:
     is_pair = len(comparison.machines) == 2
     blocks = list((_pair if is_pair else _team)(comparison, terminal, verbose))
+    blocks.append(
+        terminal.prose(f"Each report was judged again, by the table of {comparison.table_date}.", style="dim")
+    )
     left_out = [f"Left out {each.file}: {each.reason}" for each in comparison.left_out]
     blocks.append([line for text in left_out for line in terminal.prose(text, style="yellow", hang="  ")])
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
