@@ -28,6 +28,7 @@ from tfdoctor.model.runs import STEP_NAMES, RunSpec
 from tfdoctor.plan.probe_remedies import with_cure
 from tfdoctor.process.scratch import scratch_folder
 
+_TIMES_SLOWER = 5
 _DOING = {
     **STEP_NAMES,
     **STEPS,
@@ -72,14 +73,14 @@ def probe_model(
     facts = gather_environment(None if python is None else os.fspath(python), host, request, timeout)
     facts = replace(facts, probing=replace(gather_probing(["speed"], False, host), ids=(), model=probed))
     with scratch_folder() as folder:
-        runner = ModelRunner(facts, probed, folder, timeout or STEP_TIMEOUT)
+        runner = ModelRunner(facts, probed, folder)
         while spec := wanted_run(Case(facts, load_compat())):
             if spec.task == TASK:
-                facts = _with_model_run(facts, spec, runner, progress)
+                facts = _with_model_run(facts, spec, runner, timeout, progress)
             else:
                 facts = with_run(facts, spec, timeout, progress)
         if reproducer is not None and (spec := wanted_recipe(facts)):
-            facts = _with_model_run(facts, spec, runner, progress)
+            facts = _with_model_run(facts, spec, runner, timeout, progress)
     report = judge(facts, ignored)
     return report if reproducer is None else with_reproducer(report, reproducer, timeout, progress)
 
@@ -98,7 +99,9 @@ def judge(facts: Facts, ignore: Iterable[str] = ()) -> Report:
     return report if report.ignored else replace(report, all_clear=diagnosis.all_clear)
 
 
-def _with_model_run(facts: Facts, spec: RunSpec, runner: ModelRunner, progress: Progress) -> Facts:
+def _with_model_run(
+    facts: Facts, spec: RunSpec, runner: ModelRunner, timeout: float | None, progress: Progress
+) -> Facts:
     record = ModelRecord(facts)
     if spec.plugin_hidden:
         stage = "reference, without the plugin"
@@ -115,4 +118,12 @@ def _with_model_run(facts: Facts, spec: RunSpec, runner: ModelRunner, progress: 
             progress(f"{stage}: {_DOING.get(name, name)}")
 
     progress(f"{stage}: {_DOING['start']}")
-    return replace(facts, runs=(*facts.runs, runner.run(spec, astuple(VALUES[record.precision]), on_step)))
+    run = runner.run(spec, astuple(VALUES[record.precision]), timeout or _deadline(record, spec), on_step)
+    return replace(facts, runs=(*facts.runs, run))
+
+
+def _deadline(record: ModelRecord, spec: RunSpec) -> float:
+    """A large model takes minutes to trace, and that must not read as a hang."""
+    if spec.plugin_hidden:
+        return _TIMES_SLOWER * STEP_TIMEOUT
+    return max([STEP_TIMEOUT, *(_TIMES_SLOWER * step.seconds for step in record.references.values())])

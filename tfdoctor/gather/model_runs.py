@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from tfdoctor.diagnose.logs import matching_lines
+from tfdoctor.gather.probe_runs import refuse_if_disk_is_full
 from tfdoctor.gather.runs import Watch, run_worker
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.model.errors import DoctorError
@@ -64,9 +65,10 @@ class ModelRunner:
     facts: Facts
     model: ProbedModel
     folder: str
-    timeout: float
 
-    def run(self, spec: RunSpec, limits: Sequence[float], on_step: Callable[[str], None]) -> Run:
+    def run(
+        self, spec: RunSpec, limits: Sequence[float], timeout: float, on_step: Callable[[str], None]
+    ) -> Run:
         """`limits` is the rule by which the search for the layer chooses its next cut."""
         model, interpreter = self.model, self.facts.interpreter
         request = {
@@ -91,9 +93,10 @@ class ModelRunner:
             self.facts.request.policy.workarounds,
         )
         try:
-            run = run_worker(python, spec, self.timeout, on_step, watch, standing)
+            run = run_worker(python, spec, timeout, on_step, watch, standing)
         except OSError as error:
             raise DoctorError(f"{interpreter.executable} can't be started ({error.strerror})") from error
+        refuse_if_disk_is_full(run, self.folder)
         return replace(run, steps=tuple(map(_without_data, run.steps)), output="", shadows={})
 
 

@@ -37,6 +37,8 @@ def read(record: ModelRecord, name: str, attempt: Attempt) -> Reading:
         return failures.unfinished(attempt, {})
     if step.values.get("untrainable"):
         return Reading("skipped", UNTRAINABLE)
+    if step.values.get("no_loss"):
+        return Reading("skipped", "no loss could be found that trains it on the CPU")
     return _READERS[name](record, step.values, record.reference(name))
 
 

@@ -19,7 +19,6 @@ _NEEDS = {
     "speed": "training",
     "memory": "speed",
 }
-_LONG_WATCH = "memory:long"
 _NOT_THE_REWRITER = ("hang", "xla-unsupported", "missing-gpu-kernel", "memory-growth")
 
 
@@ -56,17 +55,24 @@ def _second_try(record: ModelRecord, verdict: Verdict) -> RunSpec:
         direction = "forward" if name in ("outputs", "layers") else "backward"
         return RunSpec(TASK, rows=(f"walk:{direction}", name))
     if name == "memory":
-        return RunSpec(TASK, plugin_hidden="memory" not in record.references, rows=(_LONG_WATCH,))
+        return RunSpec(TASK, plugin_hidden="memory" not in record.references, rows=(_row(verdict),))
     if name == "outputs" and record.reference("layers"):
         return RunSpec(TASK, rows=(name, f"search:{next(iter(wrong_alone(record)), '')}"))
-    return RunSpec(TASK, rows=(name,))
+    return RunSpec(TASK, rows=(_row(verdict),))
+
+
+def _row(verdict: Verdict) -> str:
+    """The step, in the form in which a later try takes it."""
+    if verdict.step == "gradients" and verdict.culprit and not verdict.is_unfinished:
+        suspects = (verdict.culprit.layer, *verdict.culprit.others)
+        return f"gradients:{'-'.join(str(layer.index) for layer in suspects)}"
+    return "memory:long" if verdict.step == "memory" else verdict.step
 
 
 def _trial(case: Case, verdict: Verdict) -> RunSpec | None:
     for name in _workarounds_for(case, verdict):
         if name not in verdict.trials:
-            row = _LONG_WATCH if verdict.step == "memory" else verdict.step
-            return RunSpec(TASK, workaround=name, rows=(row,))
+            return RunSpec(TASK, workaround=name, rows=(_row(verdict),))
         if verdict.trials[name]:
             break
     return None

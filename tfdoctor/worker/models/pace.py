@@ -15,8 +15,8 @@ from .subject import Subject, as_tensors
 from .training import Trainer
 
 _BATCH_SIZES = (1, 8, 32, 128, 512)
-_FEWEST_SIZES = 2
-_LONGEST_STEP_SECONDS = 1.5
+_FEWEST_SIZES = 3
+_SLOW_STEP_SECONDS, _LONGEST_STEP_SECONDS = 0.5, 10.0
 _TIMING_SECONDS, _YARDSTICK_SECONDS = 0.2, 0.02
 _BYTES_PER_VALUE = 16  # a value, its gradient, and what the kernels need for a while
 _WARM_UP_SECONDS, _WATCH_SECONDS = 0.7, 2.0
@@ -48,14 +48,17 @@ def measure_speed(subject: Subject, trainer: Trainer | None) -> dict[str, Any]:
     timings: list[dict[str, Any]] = []
     with subject.restoring():
         for size in _sizes(subject):
-            last = timings[-1] if len(timings) >= _FEWEST_SIZES else None
+            last = timings[-1] if timings else None
+            longest = _LONGEST_STEP_SECONDS if len(timings) < _FEWEST_SIZES else 2 * _SLOW_STEP_SECONDS
             # A GPU's time grows more slowly than the batch, so it is given the benefit of the doubt.
             growth = size / last["batch"] if last and subject.is_reference else 1
-            if last and last["step_seconds"] * growth > _LONGEST_STEP_SECONDS:
+            if last and last["step_seconds"] * growth > longest:
                 break
             try:
                 timings.append({"batch": size, **_time(_stepper(subject, trainer, size))})
-            except (ValueError, tf.errors.OpError):
+            except tf.errors.ResourceExhaustedError:
+                break
+            except (ValueError, tf.errors.OpError):  # the model may take only some batch sizes
                 if not subject.is_reference:
                     raise
     if subject.is_reference:
@@ -75,9 +78,8 @@ def _sizes(subject: Subject) -> list[int]:
 
 def _time(step: Callable[[], float]) -> dict[str, Any]:
     step()
-    before, seconds = yardstick(_YARDSTICK_SECONDS), [step(), step()]
-    end = time.perf_counter() + _TIMING_SECONDS - sum(seconds)
-    while time.perf_counter() < end:
+    before, seconds = yardstick(_YARDSTICK_SECONDS), [step()]
+    while sum(seconds) < (_TIMING_SECONDS if len(seconds) > 1 else _SLOW_STEP_SECONDS):
         seconds.append(step())
     after = yardstick(_YARDSTICK_SECONDS)
     return {

@@ -53,6 +53,10 @@ def _gets_past(session: Session, name: str, action: Callable[[], dict[str, Any]]
     return values is not None and "refusal" not in values
 
 
+def _numbers(argument: str) -> list[int]:
+    return [int(number) for number in argument.split("-") if number]
+
+
 def _examine(session: Session, file: ModelFile | None) -> None:
     from . import opening, outputs, pace, recipes, search, sweep, training, walk
     from .subject import Subject
@@ -76,12 +80,12 @@ def _examine(session: Session, file: ModelFile | None) -> None:
     steps: dict[str, Callable[[str], dict[str, Any]]] = {
         "outputs": lambda _: outputs.measure_outputs(subject),
         "layers": lambda _: sweep.measure_layers(subject, backward=False),
-        "gradients": lambda _: sweep.measure_layers(subject, backward=True),
+        "gradients": lambda which: sweep.measure_layers(subject, True, _numbers(which)),
         "training": lambda _: training.measure_training(subject, trainer()),
         "speed": lambda _: pace.measure_speed(subject, trainer()),
         "memory": lambda how: pace.measure_memory(subject, trainer(), patience=3 if how == "long" else 1),
         "walk": lambda how: walk.walk(subject, backward=how == "backward"),
-        "recipe": lambda which: recipes.recipe(subject, *map(int, which.split("-"))),
+        "recipe": lambda which: recipes.recipe(subject, *_numbers(which)),
     }
     for row in request["rows"]:
         name, _, argument = row.partition(":")

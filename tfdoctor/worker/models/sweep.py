@@ -9,7 +9,7 @@ import time
 from collections import defaultdict
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import Any, Callable
+from typing import Any, Callable, Collection
 
 import numpy
 import tensorflow as tf
@@ -48,8 +48,8 @@ class _Pass:
         self._has_met_weights = False  # training needs no gradient of what comes before the first
         self._weights = {id(each): f"weight {i}" for i, each in enumerate(subject.model.trainable_weights)}
 
-    def run(self, inputs: Any, upstream: dict[str, Any] | None = None) -> dict[str, Any]:
-        """Gives the values that the calls made, or the gradients of their inputs and weights."""
+    def run(self, inputs: Any, upstream: Any = None, only: Collection[str] = ()) -> dict[str, Any]:
+        """Gives the values that the calls made, or their gradients: those of all calls, or of `only`."""
         with self._tape or nullcontext():
             self._subject.tracer(self._around, training=bool(self._tape)).run(self._subject.model, inputs)
         made = {place: tensor for place, tensor in self.seen.items() if self._record.makers[place]}
@@ -59,6 +59,7 @@ class _Pass:
         upstream = upstream or _upstream({place: tensor.numpy() for place, tensor in made.items()})
         weights = {self._weights[id(each)]: each for each in self._subject.model.trainable_weights}
         sources = {**self._sources, **{name: variable_of(each) for name, each in weights.items()}}
+        sources = {name: x for name, x in sources.items() if not only or self._record.takers[name] in only}
         found = self._tape.gradient(list(made.values()), sources, [upstream[place] for place in made])
         return {name: tf.convert_to_tensor(each) for name, each in found.items() if each is not None}
 
@@ -105,8 +106,11 @@ def variable_of(weight: Any) -> Any:
     return weight if isinstance(weight, tf.Variable) else weight.value
 
 
-def measure_layers(subject: Subject, backward: bool) -> dict[str, Any]:
-    """The steps `layers` and `gradients`. Each list has an entry for each call of the survey."""
+def measure_layers(subject: Subject, backward: bool, suspects: Collection[int] = ()) -> dict[str, Any]:
+    """The steps `layers` and `gradients`. Each list has an entry for each call of the survey.
+
+    With `suspects`, only their gradients are taken, and the others count as right.
+    """
     if backward and not subject.model.trainable_weights:
         return {"untrainable": True}
     name, survey = "backward" if backward else "forward", subject.kept("survey")
@@ -121,7 +125,9 @@ def measure_layers(subject: Subject, backward: bool) -> dict[str, Any]:
     given = _floats(record.values)
 
     def run(inputs: Any, given: Any, upstream: Any) -> Any:
-        return _Pass(subject, record, given, backward).run(inputs, upstream)
+        return _Pass(subject, record, given, backward).run(
+            inputs, upstream, {survey["keys"][i] for i in suspects}
+        )
 
     with subject.restoring():  # all as arguments: constants would be folded before any GPU kernel ran
         results = _arrays(

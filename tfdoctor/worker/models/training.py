@@ -17,6 +17,8 @@ from .subject import Subject, as_tensors
 from .sweep import variable_of
 
 _STEPS = 6
+_MOST_OPTIMIZED = 24  # weights; the others take a small, plain step
+_PLAIN_RATE = 1e-5
 _HALF_LOSS_SCALE = 128.0  # or small gradients would round to nothing in float16
 
 
@@ -74,14 +76,24 @@ class Trainer:
         pairs = [(g, weight) for g, weight in zip(gradients, self._weights) if g is not None]
         if scale != 1:
             pairs = [(tf.convert_to_tensor(g) / scale, weight) for g, weight in pairs]
-        self._optimizer.apply_gradients(pairs)
+        self._apply(pairs)
         return tf.reduce_mean(loss)
+
+    def _apply(self, pairs: list[tuple[Any, Any]]) -> None:
+        """Tracing an optimizer over hundreds of weights takes longer than all the rest, and shows no more."""
+        stride, chosen = -(-len(pairs) // _MOST_OPTIMIZED), []
+        for index, (gradient, weight) in enumerate(reversed(pairs)):
+            if index % stride == 0 or isinstance(gradient, tf.IndexedSlices):
+                chosen.append((gradient, weight))
+            else:
+                variable_of(weight).assign_sub(gradient * _PLAIN_RATE, read_value=False)
+        self._optimizer.apply_gradients(chosen)
 
     def _distance_from_target(self, outputs: list[Any]) -> Any:
         """Stands in for a loss. The target is the same for each example, so it suits any batch."""
         terms = []
         for output, sample in zip(outputs, self._outputs):
-            if is_float(sample):
+            if is_float(sample) and numpy.isfinite(sample).all():
                 scale = max(typical(sample), 1e-3)
                 miss = tf.cast(output, "float32") / scale - pattern(sample.shape[1:][-1:], seed=3)
                 terms.append(tf.reduce_mean(miss * miss))
@@ -114,7 +126,7 @@ def trainer_of(subject: Subject) -> Trainer | None:
 
 def measure_training(subject: Subject, trainer: Trainer | None) -> dict[str, Any]:
     if trainer is None:
-        return {"untrainable": True}
+        return {"no_loss": True} if subject.model.trainable_weights else {"untrainable": True}
     count = subject.kept("survey")["examples"]
     placement = None if subject.is_reference else Placement()
     try:
