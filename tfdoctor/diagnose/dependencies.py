@@ -53,9 +53,17 @@ def mismatch(case: Case, package: str) -> Outcomes:
         yield Fault(wording, "files", {**evidence, "needs": spelled(declared.specifier)}, predicts="trouble")
 
 
+def _staying_numpy(case: Case) -> Version | None:
+    """None for one that must move anyway, since what follows from it is beside the point."""
+    numpy = case.version("numpy")
+    declared = case.requirements(case.tensorflow).get("numpy") if case.tensorflow else None
+    return None if numpy and declared and is_below(numpy, declared.specifier) else numpy
+
+
 def _known_break(case: Case, package: str, version: Version) -> Fault | None:
     assert case.tensorflow_version
-    for bound in case.compat.bounds(case.tensorflow_version, package, case.mac, case.version("numpy")):
+    numpy = _staying_numpy(case) if package == "keras" else None
+    for bound in case.compat.bounds(case.tensorflow_version, package, case.mac, numpy):
         if allows(bound.works, version) or _has_way_round(case, package, version, bound.works):
             continue
         if bound.fails_at == "import" and case.completed("import", "keras"):

@@ -129,6 +129,8 @@ def range_beside(case: Case, target: Target, name: str) -> SpecifierSet:
 def _true_range(case: Case, target: Target, name: str) -> SpecifierSet:
     version = target.tensorflow.version
     numpy = None if target.new_environment else case.version("numpy")
+    if numpy and not allows(declared_range(case, target, "numpy"), numpy):
+        numpy = None  # the installer moves it
     return case.agreed(name) & (true_range(case.compat, version, name, case.mac, numpy) if version else "")
 
 
