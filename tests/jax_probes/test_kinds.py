@@ -56,3 +56,12 @@ def test_a_transposed_convolution_has_forms_that_give_the_cpus_numbers(run):
     evidence = finding_of(run, "jax-conv-transpose")["evidence"]
     assert list(evidence["cures"].values()) == ["insert-zeros", "stride-by-slicing"]
     assert max(errors_of(run, evidence["ways_round"].items())) < 1e-4
+
+
+def test_a_hang_is_stopped_and_the_next_row_still_runs():
+    run = probe(BEST_PIN, "--only", "jax-einsum", "--timeout", "10", planted=["hang:einsum"])
+    assert (told_apart(run, "jax-einsum"), outcomes(run)) == (
+        ("hang", "error", "hang"),
+        {"jax-einsum": "timed-out"},
+    )
+    assert list(rows_of(run, "jax-einsum", "passed")) == ["attention"]

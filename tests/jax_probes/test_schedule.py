@@ -50,6 +50,7 @@ def test_a_row_that_fails_on_the_cpu_too_is_not_blamed(facts):
     report = played(facts, lambda item, _: Step(item, "raised", error="No.") if FIRST in item else None)
     assert raised(report) == []
     assert report.probes[0].measurements["rows"]["inv"]["note"] == "it fails on the CPU too"
+    assert report.all_clear.endswith("The rest was skipped.")
 
 
 def test_a_probe_is_given_up_after_two_hangs(facts):
@@ -67,3 +68,8 @@ def test_work_that_metal_dropped_is_not_a_pass(facts):
         facts, lambda item, _: replace(off_by(item, 0.0), output=words) if item == FIRST else None
     )
     assert (raised(report), len(report.facts.runs)) == (["command-buffer-error"], 1)
+
+
+def test_a_crash_just_after_the_gpus_work_is_still_the_gpus(facts):
+    late = Step(FIRST, "crashed", values={"stage": "reference"})
+    assert raised(played(facts, lambda item, _: late if item == FIRST else None)) == ["native-crash"]

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.xdist_group("jax-stacks")
 
 POLICY = """
 probes = ["fused-activation", "grouped-conv", "jax-scan"]
-workarounds = ["no-plugin-optimizers", "no-jit", "split-groups"]
+workarounds = ["turn-off-remapper", "no-jit", "split-groups"]
 """
 
 

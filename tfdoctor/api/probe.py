@@ -152,6 +152,7 @@ def _with_remedy(case: Case, finding: Finding) -> Finding:
 
 def _all_clear(report: Report) -> str:
     passed = [result for result in report.probes if result.outcome == "passed"]
-    if len(passed) == len(report.probes):
+    rows = [row for result in passed for row in result.measurements["rows"].values()]
+    if len(passed) == len(report.probes) and all(row["outcome"] != "skipped" for row in rows):
         return "The GPU passed every probe that was run."
-    return "The probes that could run found nothing wrong." if passed else ""
+    return "What could be probed showed nothing wrong. The rest was skipped." if passed else ""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -24,6 +26,10 @@ from tfdoctor.process.scratch import scratch_folder, temporary_files_in
 
 # No probe needs a quarter of this, and a leak must stop long before the Mac starts to swap.
 _LARGEST_CAP = 6 * 1024**3
+# The last is NumPy's, for a write that was cut short.
+_DISK_IS_FULL = re.compile(
+    r"No space left|quota exceeded|not enough space on the disk|\d requested and \d+ written"
+)
 # A user's settings must not change the workloads, and the probes must leave nothing in a user's cache.
 _JAX_SETTINGS = {
     "JAX_CHECK_TRACER_LEAKS": "false",
@@ -81,9 +87,8 @@ class ProbeRunner:
             with open(path, "w", encoding="utf-8") as file:
                 json.dump({item: jax_rows.job(item, self.thorough) for item in spec.rows}, file)
         except OSError as error:
-            raise DoctorError(
-                f"can't write to {self.folder} ({error.strerror}): set TMPDIR to another place"
-            ) from error
+            cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror
+            raise _no_room(self.folder, cause) from error
         return path
 
     def _watch(
@@ -99,8 +104,21 @@ class ProbeRunner:
             run = run_worker(self.python, spec, self.timeout, on_step, watch, self.standing)
         except OSError as error:
             raise DoctorError(f"{self.python[-1]} can't be started ({error.strerror})") from error
+        refuse_if_disk_is_full(run, self.folder)
         # Each step holds its own output, so a saved report need not hold it twice.
         return replace(run, steps=tuple(map(_scrubbed, run.steps)), output="")
+
+
+def refuse_if_disk_is_full(run: Run, folder: str) -> None:
+    """Work that failed for want of room says nothing of the GPU, for it or against it."""
+    for step in run.steps:
+        if any(map(_DISK_IS_FULL.search, [step.error or "", *step.values.get("raised", {}).values()])):
+            raise _no_room(folder, "the disk is full")
+
+
+def _no_room(folder: str, cause: str | None) -> DoctorError:
+    place = os.path.dirname(folder)
+    return DoctorError(f"the probes can't write to {place} ({cause}): free some space, or set TMPDIR")
 
 
 def _scrubbed(step: Step) -> Step:

@@ -35,7 +35,8 @@ def read(row: JaxRow, attempt: Attempt) -> Reading:
     step = attempt.step
     if dropped := failures.dropped_work(attempt):
         return dropped
-    if step.values.get("stage") == "reference":
+    # A crash at that stage may still be the accelerator's, come late. The trial on the CPU tells.
+    if step.outcome == "raised" and step.values.get("stage") == "reference":
         return Reading("skipped", FAILS_ON_CPU_TOO, {"reference": cause_of(step)})
     if step.outcome == "raised":
         return _raised(row, step)
