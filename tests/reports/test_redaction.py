@@ -9,6 +9,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from tests.properties.seeded import seeded
 from tests.reports.test_saved import fixture
 from tfdoctor.api.report import redacted_report
 from tfdoctor.api.saved import judge_facts
@@ -18,7 +19,7 @@ from tfdoctor.gather.redaction.identity import Identity, mac_names
 from tfdoctor.gather.saved.facts import load_facts
 from tfdoctor.model.runs import Run, Step
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=30, phases=[Phase.generate])
+SEEDED = settings(seeded(30), phases=[Phase.generate])  # shrinking would take minutes
 ZOE = Identity(
     "/Users/zquill",
     users=("zquill", "Zoë O'Quillan"),

@@ -15,6 +15,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from scripts.make_sample_report import NOTE, SAMPLE, sample
+from tests.properties.seeded import seeded
 from tests.support import macs
 from tests.support.doctor import check, tfdoctor
 from tests.support.pythons import python
@@ -32,7 +33,7 @@ from tfdoctor.render.json import dump
 # Never change or regenerate these: every later release must open them as they are.
 SCHEMA_1 = Path(__file__).with_name("schema-1")
 VERDICT = ("status", "findings", "ignored", "passed", "skipped", "probes", "plan", "facts")
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=120, phases=[Phase.generate])
+SEEDED = settings(seeded(120), phases=[Phase.generate])  # shrinking would take minutes
 
 
 def fixture(name="broken-mac"):

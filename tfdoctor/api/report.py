@@ -81,7 +81,7 @@ def redacted_report(facts: Facts, identity: Identity, ignore: Collection[str] = 
     hidden = redact(facts, identity)
     if _verdict(hidden, ignore) != wanted:
         # A name is also a word that the verdict rests on, as in an error message. There it is nobody's name.
-        names = {name for names in personal_names(identity) for name in names}
+        names = personal_names(identity).keys()
         needed = [
             name for name in names if _verdict(redact(facts, identity, names - {name}), ignore) != wanted
         ]

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from tfdoctor.gather.redaction.identity import Identity
 from tfdoctor.gather.redaction.names import host_names, name_rules, ordinary_words, user_names
-from tfdoctor.gather.redaction.places import Rule, home_rules, server_rules, shape_rules
+from tfdoctor.gather.redaction.places import Rule, address_rules, home_rules, shape_rules
 from tfdoctor.gather.saved.records import annotations_of
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.knowledge.cards import card_ids
@@ -38,8 +38,10 @@ _IDENTIFIERS = {
 }
 
 
-def personal_names(identity: Identity) -> tuple[list[str], list[str]]:
-    return user_names(identity.users), host_names(identity.hosts)
+def personal_names(identity: Identity) -> dict[str, str]:
+    """Each name, and what it becomes."""
+    hosts, users = host_names(identity.hosts), user_names(identity.users)
+    return {**dict.fromkeys(hosts, "HOST"), **dict.fromkeys(users, "USER")}
 
 
 def redact(facts: Facts, identity: Identity, spared: Collection[str] = ()) -> Facts:
@@ -58,14 +60,11 @@ def _stack_words(facts: Facts) -> Iterator[str]:
 class Redactor:
     def __init__(self, identity: Identity, words: Iterable[str] = ()) -> None:
         self._ordinary = ordinary = ordinary_words(words)
-        users, hosts = personal_names(identity)
-        places = [*home_rules(identity.home), *server_rules(identity.servers), *shape_rules()]
+        names, shapes = personal_names(identity), shape_rules()
+        # Addresses go whole, before a name in one is replaced. Shapes go last, as one could take half a name.
+        wholes = [*home_rules(identity.home), *address_rules(identity.servers)]
         self._rules: dict[bool, list[Rule]] = {
-            is_identifier: [
-                *places,
-                *name_rules(hosts, "HOST", ordinary, is_identifier),
-                *name_rules(users, "USER", ordinary, is_identifier),
-            ]
+            is_identifier: [*wholes, *name_rules(names, ordinary, is_identifier), *shapes]
             for is_identifier in (False, True)
         }
         self._done: dict[tuple[str, bool], str] = {}  # one folder is named by every package in it

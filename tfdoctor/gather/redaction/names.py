@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from tfdoctor.gather.redaction.places import Rule
 from tfdoctor.gather.redaction.spellings import SEPARATOR, WORD_END, WORD_START, spelled
@@ -28,44 +28,45 @@ _PARENTS = "home|homes|scratch|data|work|media|mnt|tmp|srv|nfs|gpfs|lustre|peopl
 
 def user_names(whole_names: Iterable[str]) -> list[str]:
     """Each name, and each of its words."""
-    return _longest_first(part for name in whole_names for part in (name, *re.split(r"[\s.,@\\]", name)))
+    return _distinct(part for name in whole_names for part in (name, *re.split(r"[\s.,@\\]", name)))
 
 
 def host_names(whole_names: Iterable[str]) -> list[str]:
     """Each name, its first label and its domain."""
     names = [*whole_names]
     names += [name.removesuffix(".local") for name in names]
-    return _longest_first(part for name in names for part in (name, *name.split(".", 1)))
+    return _distinct(part for name in names for part in (name, *name.split(".", 1)))
 
 
-def _longest_first(names: Iterable[str]) -> list[str]:
+def _distinct(names: Iterable[str]) -> list[str]:
     """A number is a name only if it is as long as a staff number."""
-    found = dict.fromkeys(name for name in names if re.search(r"[^\W\d_]|\d{6}", name))
-    return sorted(found, key=len, reverse=True)
+    return list(dict.fromkeys(name for name in names if re.search(r"[^\W\d_]|\d{6}", name)))
 
 
 def ordinary_words(more: Iterable[str]) -> frozenset[str]:
     return frozenset(re.findall(r"[a-z]+", " ".join([_ORDINARY, *more]).lower()))
 
 
-def name_rules(
-    names: Iterable[str], mark: str, ordinary: Collection[str], in_identifiers: bool
-) -> list[Rule]:
-    """In an identifier, such as a package's name or a symbol, only a long and rare name is sought."""
-    patterns = []
-    for name in names:
-        if _is_ordinary(name, ordinary):
-            patterns += [] if in_identifiers else _where_it_is_a_name(spelled(name))
-        elif len(name) >= _SHORTEST_INSIDE_WORDS and not any(name.lower() in word for word in ordinary):
-            patterns.append(f"(){spelled(name)}")
-        elif len(name) >= _SHORTEST_IN_IDENTIFIERS or not in_identifiers:
-            # Also in CamelCase, and with the possessive s that macOS adds.
-            start, end = (
-                rf"(?:{WORD_START}|(?-i:(?<=[a-z])(?=[A-Z][a-z])))",
-                rf"(?:s?{WORD_END}|(?-i:(?<=[a-z])(?=[A-Z])))",
-            )
-            patterns.append(f"(){start}{spelled(name)}{end}")
-    return [(re.compile(pattern, re.I), rf"\1{mark}") for pattern in patterns]
+def name_rules(marks: Mapping[str, str], ordinary: Collection[str], in_identifiers: bool) -> list[Rule]:
+    """`marks` says what each name becomes. In an identifier, only a long and rare name is sought."""
+    return [
+        (re.compile(pattern, re.I), rf"\1{marks[name]}")
+        for name in sorted(marks, key=len, reverse=True)  # or a short one could break up a long one
+        for pattern in _patterns(name, ordinary, in_identifiers)
+    ]
+
+
+def _patterns(name: str, ordinary: Collection[str], in_identifiers: bool) -> list[str]:
+    if _is_ordinary(name, ordinary):
+        return [] if in_identifiers else _where_it_is_a_name(spelled(name))
+    if len(name) >= _SHORTEST_INSIDE_WORDS and not any(name.lower() in word for word in ordinary):
+        return [f"(){spelled(name)}"]
+    if in_identifiers and len(name) < _SHORTEST_IN_IDENTIFIERS:
+        return []
+    # Also in CamelCase, and with the possessive s that macOS adds.
+    start = rf"(?:{WORD_START}|(?-i:(?<=[a-z])(?=[A-Z][a-z])))"
+    end = rf"(?:s?{WORD_END}|(?-i:(?<=[a-z])(?=[A-Z])))"
+    return [f"(){start}{spelled(name)}{end}"]
 
 
 def _is_ordinary(name: str, ordinary: Collection[str]) -> bool:

@@ -58,7 +58,7 @@ def home_rules(home: str) -> list[Rule]:
     return [*rules, (re.compile(path, re.I), "/HOME")] if len(parts) > 1 else rules
 
 
-def server_rules(known: Iterable[str]) -> list[Rule]:
+def address_rules(known: Iterable[str]) -> list[Rule]:
     server = _Numbered("server{}.example", _PUBLIC.fullmatch)
 
     def url(match: re.Match[str]) -> str:
@@ -73,14 +73,15 @@ def server_rules(known: Iterable[str]) -> list[Rule]:
         r"()(?<![\w.])((?:192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d{1,3}\.\d{1,3})\b",
         *(rf"({WORD_START})({spelled(host)})(?!\w)" for host in sorted(known, key=len, reverse=True)),
     ]
-    return [*((re.compile(pattern, re.I), server) for pattern in patterns), (re.compile(address, re.I), url)]
+    email = r"(?<![\w.%+-])[\w.%+-]{1,64}(?:@|%40)(?:[A-Za-z0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}\b"
+    servers: list[Rule] = [(re.compile(pattern, re.I), server) for pattern in patterns]
+    return [*servers, (re.compile(address, re.I), url), (re.compile(email), "EMAIL")]
 
 
 def shape_rules() -> list[Rule]:
     person = _Numbered("USER{}", {"Shared", "Public", "linuxbrew"}.__contains__)
     homes = rf"(?:{ONE_SEPARATOR}Users|(?<=:){SEPARATOR}users|{_PATH_START}{ONE_SEPARATOR}home){SEPARATOR}"
     rules: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-        (r"(?<![\w.%+-])[\w.%+-]{1,64}(?:@|%40)(?:[A-Za-z0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}\b", "EMAIL"),
         (rf"({homes})({_FOLDER})", person),
         (rf"({ONE_SEPARATOR}Volumes{SEPARATOR})({_FOLDER})", _Numbered("DISK{}", "Data".__eq__)),
         (rf"(var{SEPARATOR}folders{SEPARATOR})([\w+-]{{2}}{SEPARATOR}[\w+-]+)", _Numbered("xx/TEMP{}")),
