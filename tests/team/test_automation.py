@@ -38,7 +38,14 @@ def clone(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tfdoctor")
     for name in ("tfdoctor", "checks"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "compat.yaml", "julia.yaml", ".pre-commit-hooks.yaml"):
+    for name in (
+        "pyproject.toml",
+        "README.md",
+        "LICENSE",
+        "compat.yaml",
+        "julia.yaml",
+        ".pre-commit-hooks.yaml",
+    ):
         shutil.copy(ROOT / name, folder)
     run(*GIT, "init", cwd=folder)
     assert commit(folder).returncode == 0

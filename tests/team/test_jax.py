@@ -8,7 +8,7 @@ import tfdoctor
 from tests.support.pythons import python, uv
 from tests.team.files import FORMATS, MAC, judge, verdict, write
 from tests.team.test_real_locks import lock_with_poetry, lock_with_uv, write_project
-from tests.team.test_verdicts import apply
+from tests.team.test_verdicts import apply, project
 
 TOO_NEW = {"jax-too-new": "error"}
 WORKING = {"jax": "0.5.0", "jaxlib": "0.5.0", "jax-metal": "0.1.1"}
@@ -136,6 +136,14 @@ def test_a_real_lock_before_and_after_the_edit(lock):
     assert (verdict(report), dict(report.versions)) == ({}, WORKING)
 
 
+@pytest.mark.parametrize(("jax", "severity"), [("jax<=0.5.0", "warning"), ("jax", "error")])
+def test_a_range_of_pythons_is_judged_on_the_newest_that_can_have_a_working_jax(jax, severity):
+    path = write("pyproject.toml", project(">=3.9", jax, f"jax-metal; {MAC}"))
+    finding = tfdoctor.check(files=path).findings[0]
+    assert (finding.id, finding.severity) == ("jax-too-new", severity)
+    assert ("<3.14" in finding.fix.code) == (severity == "warning")
+
+
 def test_a_successor_is_offered_where_python_allows():
     assert "successor: jax-mps==" in judge("jax-metal", **on("3.12")).findings[0].fix.summary
     assert "successor" not in judge("jax-metal", **on("3.10")).findings[0].fix.summary
@@ -180,6 +188,11 @@ def test_what_the_table_cannot_tell_is_skipped_and_not_passed():
     for text in ("jax-metal==0.2.0\n", "jax-metal\njax @ git+https://index.example/jax\n"):
         report = judge(text)
         assert (report.findings, "jax-too-new" in [each.id for each in report.skipped]) == ((), True)
+
+
+def test_a_jax_from_before_its_wheels_raises_no_alarm():
+    assert verdict(judge("jax>=0.4.1,<0.4.14\njaxlib==0.4.13\nnumpy<2", **on("3.10"))) == {}
+    assert verdict(judge("jax\njaxlib", **on("3.8"))) == {}
 
 
 def test_in_a_folder_the_file_for_macs_speaks():

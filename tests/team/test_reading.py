@@ -4,7 +4,7 @@ import pytest
 
 import tfdoctor
 from tests.team.files import BAD, FORMATS, GOOD, judge, sample, verdict, write
-from tfdoctor.gather.manifests.source import LARGEST_MB
+from tfdoctor.gather.manifests.limits import LARGEST_MB
 from tfdoctor.gather.manifests.specifiers import from_conda, from_poetry
 
 CANNOT_LOAD = {"plugin-cannot-load": "error"}
@@ -93,6 +93,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("environment.yml", "dependencies:\n  - pip\n - x: [\n", r"yml:3: not valid YAML"),
         ("environment.yml", BOMB + "dependencies: *a12\n", r"yml:\d+: with its aliases"),
         ("environment.yml", "dependencies: " + "[" * 60 + "]" * 60, r"nested too deeply"),
+        ("report.md", "## tfdoctor: 1 error\n", r"it is a report in Markdown"),
         ("setup.py", "raise SystemExit\n", r"it is code"),
     ],
     ids=lambda value: str(value)[:20],

@@ -63,6 +63,15 @@ def test_what_uv_exports(exported):
     assert verdict(tfdoctor.check(files=exported)) == {"plugin-cannot-load": "error"}
 
 
+def test_a_lock_that_records_uvs_options_is_no_setup_cfg():
+    write_project(PROJECTS["good"][0])
+    uv("lock", "--python", python("3.11"), "--prerelease", "disallow")
+    text = Path("uv.lock").read_text()
+    assert "\n[options]\n" in text
+    for path in ("uv.lock", write("pasted", text)):
+        assert "plugin-cannot-load" in tfdoctor.check(files=path).passed
+
+
 def test_uvs_conflicting_extras():
     manifest = write_project(["tensorflow"])
     extras = f'mac = ["tensorflow==2.18.1", "{PLUGIN}"]\nnew = ["tensorflow==2.20.0"]\n'

@@ -25,6 +25,7 @@ NOT_FOR_MACS = (
     "tensorflow-directml-plugin",
     "tf-nightly-gpu",
 )
+PLUGINS = (stack.PLUGIN, *stack.JAX_PLUGINS)
 APPLE_DEPENDENCIES = "tensorflow-deps"  # a conda package that pins NumPy and protobuf
 
 

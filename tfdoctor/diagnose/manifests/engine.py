@@ -31,7 +31,7 @@ R = TypeVar("R", bound=Resolver)
 # An id, its check, and the errors that it would only repeat or that a cure would make moot.
 Check = tuple[str, Callable[[R, Request], Answers], tuple[str, ...]]
 # A pair that can't work is the fault of its own ranges: an old Python that escapes it is no excuse.
-BAD_PAIRS = ("plugin-cannot-load", "jax-too-new")
+_BAD_PAIRS = ("plugin-cannot-load", "jax-too-new")
 
 
 @dataclass(frozen=True)
@@ -122,8 +122,9 @@ def _try(resolution: R, checks: Sequence[Check[R]], request: Request) -> Trial[R
     return Trial(resolution, tuple(faults), counted, tuple(ledger.skipped), tuple(ledger.findings))
 
 
-def _unsuitability(trial: Trial[R]) -> tuple[int, int]:
-    return len(trial.errors.intersection(NO_WHEEL)), len(trial.errors.difference(BAD_PAIRS))
+def _unsuitability(trial: Trial[R]) -> tuple[int, ...]:
+    lacks_wheels, others = trial.errors.intersection(NO_WHEEL), trial.errors.difference(_BAD_PAIRS)
+    return len(lacks_wheels), not trial.resolution.could_work, len(others)
 
 
 def _verdict(trials: Sequence[Trial[R]], is_named: bool) -> Verdict[R]:

@@ -84,7 +84,7 @@ def numpy_mismatch(resolution: JaxResolution, request: Request) -> Answers:
     if jaxlib is None:
         yield _UNKNOWN
         return
-    for bound in compat_jax.bounds(resolution.compat, jaxlib):
+    for bound in (each for each in compat_jax.bounds(resolution.compat, jaxlib) if each.package == "numpy"):
         demand = resolution.demand(bound.package)
         entry = demand.entry if demand.entries else _entry(resolution, JAXLIB, JAX)
         evidence = {

@@ -86,16 +86,20 @@ class JaxResolution(Resolver):
     @cached_property
     def _candidates(self) -> dict[str, list[Pick]]:
         """Of each package whose version can be told, in the order in which an installer tries them."""
-        found = {}
-        for name in (*self.plugin_names[:1], *HALVES):
-            demand, builds = self.demand(name), self.allowed(name)
-            if demand.entries and demand.entry.origin == "direct" and not demand.is_pinned:
-                continue
-            if builds:
-                found[name] = [Pick(name, build.version, build) for build in builds if self.fits(build)]
-            elif version := next(lowest_versions(demand), None):
-                found[name] = [Pick(name, version, None)]
-        return found
+        picks = {name: self._picks(name) for name in (*self.plugin_names[:1], *HALVES)}
+        return {name: each for name, each in picks.items() if each is not None}
+
+    def _picks(self, name: str) -> list[Pick] | None:
+        demand, builds = self.demand(name), self.allowed(name)
+        if demand.entries and demand.entry.origin == "direct" and not demand.is_pinned:
+            return None
+        if fitting := [Pick(name, build.version, build) for build in builds if self.fits(build)]:
+            return fitting
+        oldest = compat_jax.builds(self.compat, name, "arm64")[0].version
+        if not demand.is_pinned and demand.meets(SpecifierSet(f"<{oldest}")) and (name == JAX or not builds):
+            return None  # the table starts at jax's first wheel, and an installer builds the ones before
+        version = next(lowest_versions(demand), None)
+        return [] if builds else [Pick(name, version, None)] if version else None
 
     @cached_property
     def consistent(self) -> Choice | None:
@@ -184,15 +188,23 @@ class JaxResolution(Resolver):
         return replace(self, place=replace(self.place, python=python))
 
     @property
-    def support(self) -> tuple[bool, ...]:
-        machine = self.place.machine
-        could_work = all(
-            compat_jax_choice.best_trio(self.compat, self.python, machine, None, name)
+    def could_work(self) -> bool:
+        return all(
+            compat_jax_choice.best_trio(self.compat, self.python, self.place.machine, None, name)
             for name in self.plugin_names[:1]
         )
+
+    @property
+    def support(self) -> tuple[bool, ...]:
         has_wheels = all(self._candidates.values())
         for_tensorflow = self.beside.support if self.beside.wants_framework else ()
-        return self.agreeing is not None, has_wheels, *for_tensorflow, self.consistent is not None, could_work
+        return (
+            self.agreeing is not None,
+            has_wheels,
+            *for_tensorflow,
+            self.consistent is not None,
+            self.could_work,
+        )
 
     def open_picks(self, id: str) -> list[str]:
         if id not in ("jax-too-new", "jax-jaxlib-mismatch"):

@@ -61,6 +61,11 @@ class Resolver(ABC):
         demand = self.demand(name)
         return not demand.entries or demand.entry.origin == "index"
 
+    @property
+    def could_work(self) -> bool:
+        """False on a Python where the plugin installs, though no release that it works with does."""
+        return True
+
     @staticmethod
     @abstractmethod
     def known_pythons(compat: Compat, machine: str) -> list[str]:

@@ -136,7 +136,7 @@ def holds(marker: str, place: Place, extras: tuple[str, ...] = ()) -> bool:
 
     try:
         return _parsed(_EXTRA_TEST.sub(settled, marker)).evaluate(environment)
-    except (ValueError, KeyError):  # no installer could have honoured it either
+    except (ValueError, KeyError, RecursionError):  # no installer could have honoured it either
         return False
 
 

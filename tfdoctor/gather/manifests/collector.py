@@ -11,18 +11,18 @@ from packaging.markers import InvalidMarker, Marker
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from tfdoctor.gather.manifests import limits
 from tfdoctor.gather.manifests.source import Source
 from tfdoctor.gather.manifests.specifiers import all_of, from_conda, from_poetry
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.model.manifest import PYTHON, Entry, Manifest, Syntax, is_judged
 
 NAME = r"[A-Za-z0-9][\w.-]*"
-_PLAIN = re.compile(rf"({NAME})\s*(?:(?:[<>=!~]=|[<>])\s*[\w.*+!-]+\s*,?\s*)*")
+_PLAIN = re.compile(rf"({NAME})\s*(?:(?:[<>=!~]=|[<>])\s*[\w.*+!-]+\s*(?:,\s*)?)*")
 _LOCATION = re.compile(
     r"[\w+]+://|[\w+]+:[/\\.]|git[+@]|[.~/\\$]|[\w.-]+[/\\]|[^\s@]+\.(?:whl|zip|tar\.\w+|tgz)\b"
 )
 _ARCHIVE = re.compile(r"([A-Za-z][\w.]*)-(\d+(?:\.\d+)+(?:rc\d+)?)[^/\\]*\.(?:whl|zip|tar\.gz)\b")
-_LONGEST_REQUIREMENT = 20_000
 
 
 def name_pattern(name: str) -> str:
@@ -43,6 +43,9 @@ class Collector:
         return is_judged(name) or name in self.agreed
 
     def manifest(self, **fields: Any) -> Manifest:
+        self.source.refuse_if(
+            limits.excess_in_entries(self.entries, is_resolved=fields.get("kind", "wishes") != "wishes")
+        )
         return Manifest(
             self.source.name,
             tuple(dict.fromkeys(self.entries)),
@@ -56,6 +59,13 @@ class Collector:
         self.entries += other.entries
         self.includes += other.includes
         self.caps_others |= other.caps_others
+        self._require_few(None)
+
+    def _require_few(self, line: int | None) -> None:
+        if len(self.entries) > limits.MOST_ENTRIES:
+            self.source.refuse(
+                line, f"it names the packages that tfdoctor judges over {limits.MOST_ENTRIES:,} times"
+            )
 
     def add(
         self,
@@ -69,6 +79,10 @@ class Collector:
         if not self.wants(name):
             self.pass_over(version)
             return
+        if len(version) > limits.LONGEST_RANGE:
+            self.source.refuse(
+                line, f"the range for {name} is longer than {limits.LONGEST_RANGE:,} characters"
+            )
         try:
             ranges = read(version)
         except ValueError:
@@ -76,6 +90,7 @@ class Collector:
         self.require_marker(fields.get("marker", ""), line)
         fields = {"syntax": self.syntax, **fields}
         self.entries.append(Entry(name, ranges, file=self.source.name, line=line, **fields))
+        self._require_few(line)
 
     def pass_over(self, version: str) -> None:
         self.caps_others = self.caps_others or bool(re.search(r"==|[<~^]|^\s*=?\d", version))
@@ -92,6 +107,8 @@ class Collector:
             self.add(PYTHON, str(version), line, _python_ranges, **fields)
 
     def add_conda(self, text: str, line: int | None, **fields: Any) -> None:
+        if len(text) > limits.LONGEST_RANGE:
+            self.source.refuse(line, "this line is too long to be a conda package")
         match = re.fullmatch(r"(?:\S*::)?([A-Za-z0-9_][\w.+-]*)(.*?)(?:\[(.*)\])?", text.strip())
         if match is None:
             self.source.refuse(line, f"'{text}' is not a conda package")
@@ -103,7 +120,7 @@ class Collector:
     def add_requirement(self, text: str, locate: Callable[[], int | None], **fields: Any) -> None:
         """A standard requirement, a URL or a path. Finding its line costs, so that is put off."""
         text = text.strip()
-        if len(text) > _LONGEST_REQUIREMENT:
+        if len(text) > limits.LONGEST_REQUIREMENT:
             self.source.refuse(locate(), "this line is too long to be a requirement")
         if _LOCATION.match(text):
             self._add_location(text, locate, fields)
@@ -159,7 +176,9 @@ class Collector:
             for entry in self.entries
             if entry.section == origin
         )
-        self.entries = list(dict.fromkeys([*self.entries, *copies]))
+        if added := list(copies):
+            self.entries = list(dict.fromkeys([*self.entries, *added]))
+            self._require_few(None)
 
 
 def _python_ranges(text: str) -> tuple[str, ...]:

@@ -9,13 +9,12 @@ from typing import Any
 import yaml
 
 from tfdoctor.gather.manifests.collector import Collector
+from tfdoctor.gather.manifests.limits import DEEPEST, MOST_YAML_NODES
 from tfdoctor.gather.manifests.pixi import platform_marker
 from tfdoctor.gather.manifests.requirements import RequirementsReader
 from tfdoctor.gather.manifests.source import Source
 from tfdoctor.model.manifest import Manifest
 
-MOST_NODES = 200_000
-_DEEPEST = 50
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -98,7 +97,7 @@ def _refuse_if_huge(source: Source, text: str) -> None:
             anchor, before = opened.pop()
             sizes[anchor] = total - before
         line = event.start_mark.line + 1 if event.start_mark else None
-        if total > MOST_NODES:
-            source.refuse(line, f"with its aliases, it holds over {MOST_NODES:,} items")
-        if len(opened) > _DEEPEST:
+        if total > MOST_YAML_NODES:
+            source.refuse(line, f"with its aliases, it holds over {MOST_YAML_NODES:,} items")
+        if len(opened) > DEEPEST:
             source.refuse(line, "it is nested too deeply")

@@ -13,7 +13,7 @@ from tfdoctor.gather.manifests.formats import read_manifest
 from tfdoctor.model import stack
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.julia import Environment, JuliaFile
-from tfdoctor.model.manifest import Manifest, names_mac, names_other_system
+from tfdoctor.model.manifest import PLUGINS, Manifest, names_mac, names_other_system
 from tfdoctor.model.saved import SavedReportFound
 
 _KNOWN = re.compile(
@@ -22,7 +22,6 @@ _KNOWN = re.compile(
 )
 _REQUIREMENTS_FOLDER = "requirements"
 _FRAMEWORKS = (stack.TENSORFLOWS, stack.JAX_MEMBERS)
-_PLUGINS = (stack.PLUGIN, *stack.JAX_PLUGINS)
 _FOR_OTHERS = "its name says that it is not for Macs"
 
 
@@ -104,7 +103,7 @@ def _is_told_by_content(path: str) -> bool:
 def _unless_for_others(real: str, manifest: Manifest, everything: dict[str, Manifest]) -> Manifest:
     """A folder often holds one file for each system, and nothing but their names says so."""
     name = os.path.basename(manifest.file)
-    if names_mac(name) or _holds(manifest, _PLUGINS):
+    if names_mac(name) or _holds(manifest, PLUGINS):
         return manifest
     if not manifest.includes and not any(_holds(manifest, names) for names in _FRAMEWORKS):
         return manifest  # it has nothing to be blamed for
@@ -113,7 +112,7 @@ def _unless_for_others(real: str, manifest: Manifest, everything: dict[str, Mani
     own = next((names for names in _FRAMEWORKS if _holds(manifest, names)), stack.TENSORFLOWS)
     for other, rival in everything.items():
         is_for_macs = names_mac(os.path.basename(rival.file)) or (
-            rival.kind == manifest.kind == "wishes" and _holds(rival, _PLUGINS)
+            rival.kind == manifest.kind == "wishes" and _holds(rival, PLUGINS)
         )
         if os.path.dirname(other) == os.path.dirname(real) and _holds(rival, own) and is_for_macs:
             return replace(manifest, passed_over=f"Macs have {os.path.basename(rival.file)}")

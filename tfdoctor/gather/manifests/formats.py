@@ -20,7 +20,7 @@ from tfdoctor.model.manifest import Manifest
 from tfdoctor.model.saved import SavedReportFound, is_report
 
 _PYTHON_TABLES = {"project", "tool", "build-system", "dependency-groups"}
-_HEADING = re.compile(r"""(?m)^\s*\[\[?[\w."' -]+\]\]?\s*(?:#.*)?$""")
+_HEADING = re.compile(r"""(?m)^[ \t]*\[\[?[\w."' -]+\]\]?[ \t]*(?:#.*)?$""")
 
 
 def read_manifest(path: str, agreed: Collection[str] = ()) -> Manifest | JuliaFile:
@@ -33,16 +33,21 @@ def read_manifest(path: str, agreed: Collection[str] = ()) -> Manifest | JuliaFi
         return read_notebook(source)
     if name.endswith((".py", ".ipynb", ".jl")):
         source.refuse(None, "it is code, and tfdoctor runs none: give the project's requirements or its lock")
+    if text.startswith("## tfdoctor: "):
+        save = "save one with `tfdoctor report --output FILE.json`"
+        source.refuse(None, f"it is a report in Markdown, and only JSON can be judged again: {save}")
     if name in ("pixi.lock", "conda-lock.yml"):
         source.refuse(None, "tfdoctor does not read this lock: give pixi.toml or environment.yml")
     if name == "pipfile.lock" or re.match(r"""\s*(?:\{\s*["}]|\[\s*[{\]])""", text):
         return _from_json(source, agreed)
-    if name.endswith(".cfg") or re.search(r"(?m)^\[options(?:\.extras_require)?\]", text):
-        return read_setup_cfg(source, agreed)
     is_toml = name.endswith(".toml") or name in ("pipfile", "uv.lock", "poetry.lock")
+    # uv.lock may have an [options] table too.
+    has_options = re.search(r"(?m)^\[options(?:\.extras_require)?\]", text) and "[[package]]" not in text
+    if name.endswith(".cfg") or (has_options and not is_toml):
+        return read_setup_cfg(source, agreed)
     if is_toml or (not name.endswith((".yml", ".yaml")) and _HEADING.search(text) and "=" in text):
         return _from_toml(source, name, agreed)
-    if name.endswith((".yml", ".yaml")) or re.search(r"(?mi)^\s*dependencies\s*:", text):
+    if name.endswith((".yml", ".yaml")) or re.search(r"(?mi)^[ \t]*dependencies[ \t]*:", text):
         return read_environment(source, agreed)
     if listings.is_listing(source):
         return listings.read_listing(source, agreed)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from tfdoctor.gather.files import list_folder, same_place
 from tfdoctor.gather.manifests.julia_names import MANIFEST, PROJECTS, manifests_among
 from tfdoctor.gather.manifests.julia_ranges import from_julia
+from tfdoctor.gather.manifests.limits import LONGEST_RANGE
 from tfdoctor.gather.manifests.source import STANDARD_INPUT, Source, listed, read_source, strings, table
 from tfdoctor.knowledge.julia import load_julia
 from tfdoctor.model.julia import JULIA, CompatEntry, Environment, JuliaFile, Package
@@ -143,6 +144,8 @@ def _compat(project: _Toml) -> Iterator[CompatEntry]:
             line = source.line_of_key("compat", name)
             if not isinstance(text, str):
                 source.refuse(line, f"put the range of {name} in quotes, as Pkg needs it")
+            if len(text) > LONGEST_RANGE:
+                source.refuse(line, f"the range for {name} is longer than {LONGEST_RANGE:,} characters")
             try:
                 yield CompatEntry(name, text, from_julia(text), os.path.normpath(source.name), line)
             except ValueError:

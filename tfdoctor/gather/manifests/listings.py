@@ -52,7 +52,7 @@ def read_json_listing(source: Source, rows: list[Any], agreed: Collection[str]) 
 def _manifest(collector: Collector) -> Manifest:
     # A whole list holds an installer, or this first of TensorFlow's own requirements.
     is_whole = re.search(
-        r"""(?mi)(?:^\W*|["/])(?:pip|absl[-_]py)(?:[\s="]+[\d,]|-\d)""", collector.source.text
+        r"""(?mi)(?:^[^\w\n]*|["/])(?:pip|absl[-_]py)(?:[\s="]+[\d,]|-\d)""", collector.source.text
     )
     return collector.manifest(kind="listing", markers_known=False, is_excerpt=not is_whole)
 

@@ -10,6 +10,7 @@ from typing import Any
 from packaging.utils import canonicalize_name
 
 from tfdoctor.gather.manifests.collector import Collector
+from tfdoctor.gather.manifests.limits import MOST_ITEMS
 from tfdoctor.gather.manifests.source import Source, listed, strings, table
 from tfdoctor.gather.manifests.specifiers import any_of
 from tfdoctor.model.manifest import MAIN, Edge, Manifest
@@ -19,11 +20,15 @@ _CONFLICTING = re.compile(r"'(?:extra|group)-(\d+)-([^']+)'")
 
 
 class Graph:
-    def __init__(self) -> None:
+    def __init__(self, source: Source) -> None:
+        self._source, self._size = source, 0
         self._parents: dict[str, list[tuple[str, str]]] = defaultdict(list)
 
     def add(self, parent: str, child: str, marker: str = "") -> None:
         self._parents[child].append((parent, marker))
+        self._size += 1
+        if self._size > MOST_ITEMS:
+            self._source.refuse(None, f"its packages depend on one another in over {MOST_ITEMS:,} ways")
 
     def leading_to(self, collector: Collector) -> tuple[Edge, ...]:
         pending = list(dict.fromkeys(entry.node for entry in collector.entries if entry.node))
@@ -65,7 +70,7 @@ def read_uv_lock(source: Source, document: dict[str, Any], agreed: Collection[st
     for package in packages:
         versions[package["name"]].append(str(package.get("version", "")))
     members = _members(document, packages)
-    graph = Graph()
+    graph = Graph(source)
     for package in packages:
         name, version = package["name"], str(package.get("version", ""))
         node = f"{name}=={version}"

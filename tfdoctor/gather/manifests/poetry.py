@@ -109,7 +109,7 @@ def read_poetry_lock(
             origin = "direct" if table(package, "source").get("type", "legacy") != "legacy" else "index"
             for place in _places(package) if has_markers else [{"node": name}]:
                 collector.add(name, version, line, origin=origin, **place)
-    graph = Graph() if has_markers else _graph(packages, project)
+    graph = Graph(source) if has_markers else _graph(source, packages, project)
     groups = default_groups(project) if project else ("group dev",)
     return collector.manifest(
         kind="lock",
@@ -130,8 +130,8 @@ def _places(package: dict[str, Any]) -> Iterator[dict[str, str]]:
                 yield {"section": each, "marker": marker}
 
 
-def _graph(packages: list[dict[str, Any]], project: dict[str, Any] | None) -> Graph:
-    graph = Graph()
+def _graph(source: Source, packages: list[dict[str, Any]], project: dict[str, Any] | None) -> Graph:
+    graph = Graph(source)
     required = set()
     for package in packages:
         parent = canonicalize_name(package["name"])

@@ -11,6 +11,7 @@ from typing import Any
 from packaging.utils import canonicalize_name
 
 from tfdoctor.gather.manifests.collector import NAME, Collector, name_pattern
+from tfdoctor.gather.manifests.limits import MOST_ENTRIES
 from tfdoctor.gather.manifests.pixi import collect_pixi
 from tfdoctor.gather.manifests.poetry import collect_poetry, default_groups
 from tfdoctor.gather.manifests.requirements import RequirementsReader
@@ -36,6 +37,8 @@ def read_pyproject(source: Source, document: dict[str, Any], agreed: Collection[
             ]
             if isinstance(item, str) and not item.startswith(("-e ", "{")):
                 collector.add_requirement(item, partial(_line, source, keys, item), **fields)
+    if len(inclusions) > MOST_ENTRIES:
+        source.refuse(None, f"its extras and groups include one another over {MOST_ENTRIES:,} times")
     _read_dynamic(collector, document)
     for _ in range(_DEEPEST_NESTING):
         for inclusion in inclusions:

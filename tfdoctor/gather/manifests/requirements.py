@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from tfdoctor.gather.manifests.collector import Collector
+from tfdoctor.gather.manifests.limits import DEEPEST
 from tfdoctor.gather.manifests.source import Source, read_source
 from tfdoctor.model.manifest import Manifest
 
-DEEPEST_INCLUDE = 50
 _INCLUDE = re.compile(r"(?:--(r)equirement|--(c)onstraint|-([rc]))[\s=]*(.+)", re.I)
 _EDITABLE = re.compile(r"(?:--editable|-e)[\s=]*(.+)")
 # What comes along when a terminal's output is pasted.
@@ -52,6 +52,8 @@ class RequirementsReader:
         self._into.absorb(collector)
 
     def read_line(self, collector: Collector, text: str, line: int | None, **fields: Any) -> None:
+        if not text:
+            return
         text = re.sub(r"(?:^|\s)#.*", "", text).strip()
         if include := _INCLUDE.fullmatch(text):
             is_constraint = "c" in (letter.lower() for letter in include.groups("")[:3])
@@ -72,8 +74,8 @@ class RequirementsReader:
         if real in (os.path.realpath(source.path) for source in self._open):
             chain = " -> ".join([*(os.path.basename(source.name) for source in self._open), name])
             parent.refuse(line, f"these files include each other in a cycle: {chain}")
-        if len(self._open) > DEEPEST_INCLUDE:
-            parent.refuse(line, f"files include one another more than {DEEPEST_INCLUDE} deep")
+        if len(self._open) > DEEPEST:
+            parent.refuse(line, f"files include one another more than {DEEPEST} deep")
         if not os.path.isfile(path):
             parent.refuse(line, f"it includes {name}, and there is no such file")
         if (real, repr(fields)) not in self._done:

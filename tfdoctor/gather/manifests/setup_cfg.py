@@ -8,6 +8,7 @@ from collections.abc import Collection
 from functools import partial
 
 from tfdoctor.gather.manifests.collector import Collector
+from tfdoctor.gather.manifests.limits import MOST_SETUP_CFG_LINES
 from tfdoctor.gather.manifests.requirements import RequirementsReader
 from tfdoctor.gather.manifests.source import Source
 from tfdoctor.model.manifest import MAIN, Manifest
@@ -38,6 +39,8 @@ def read_setup_cfg(source: Source, agreed: Collection[str]) -> Manifest:
 
 
 def _parse(source: Source) -> configparser.ConfigParser:
+    if source.text.count("\n") > MOST_SETUP_CFG_LINES:
+        source.refuse(None, f"it has more than {MOST_SETUP_CFG_LINES:,} lines, the limit for a setup.cfg")
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
         parser.read_string(source.text)

@@ -11,13 +11,14 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from tfdoctor.gather.logs import wide_encoding
+from tfdoctor.gather.manifests.limits import DEEPEST, LARGEST_MB, excess_in_document, excess_in_text
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.model.errors import DoctorError
 
-LARGEST_MB = 32
 STANDARD_INPUT = "-"
 _LARGEST = LARGEST_MB * 1024 * 1024
 _LONGEST_CAUSE = 240
+_DEEP_KEY = rf"""(?:\.[ \t]*(?:[\w-]+|"[^"]{{0,99}}"|'[^']{{0,99}}')[ \t]*){{{DEEPEST}}}"""
 # What a web page or a word processor puts in the place of plain characters.
 _PASTED = (("\r\n", "\n"), ("\r", "\n"), ("\xa0", " "), ("\u200b", ""), ("\ufeff", ""))
 
@@ -38,6 +39,10 @@ class Source:
         cause = " ".join(scrub(cause).split())
         cause = cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]}..."
         raise DoctorError(f"{self.name}:{line}: {cause}" if line else f"{self.name}: {cause}")
+
+    def refuse_if(self, cause: str | None) -> None:
+        if cause:
+            self.refuse(None, cause)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -73,6 +78,10 @@ class Source:
             import tomllib
         else:
             import tomli as tomllib
+        self.refuse_if(excess_in_document(self.text))
+        for number, text in enumerate(self.lines, 1):
+            if text.count(".") >= DEEPEST and re.search(_DEEP_KEY, text):
+                self.refuse(number, "it is nested too deeply")
         try:
             document: dict[str, Any] = tomllib.loads(self.text)
         except ValueError as error:
@@ -84,12 +93,11 @@ class Source:
         return document
 
     def json(self) -> Any:
+        self.refuse_if(excess_in_document(self.text))
         try:
             return json.loads(self.text)
         except json.JSONDecodeError as error:
             self.refuse(error.lineno, f"not valid JSON: {error.msg}")
-        except ValueError:
-            self.refuse(None, "it holds a number that is too long")
         except RecursionError:
             self.refuse(None, "it is nested too deeply")
 
@@ -117,6 +125,7 @@ def read_source(path: str) -> Source:
         unread.refuse(None, "it is a binary file, not a project file")
     for pasted, plain in _PASTED:
         text = text.replace(pasted, plain)
+    unread.refuse_if(excess_in_text(text))
     if "```" in text:  # copied from a README, with the fences around it
         text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
     return Source(path, text)

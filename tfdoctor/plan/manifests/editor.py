@@ -12,7 +12,7 @@ from typing import Generic
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from tfdoctor.diagnose.manifests.engine import BAD_PAIRS, R, Verdict
+from tfdoctor.diagnose.manifests.engine import R, Verdict
 from tfdoctor.diagnose.manifests.intent import is_installed_elsewhere
 from tfdoctor.diagnose.manifests.selection import Install, Place, holds
 from tfdoctor.knowledge.ranges import spelled
@@ -88,7 +88,10 @@ class Editor(ABC, Generic[R]):
         }
         working = tuple(python for python in self._verdict.pythons if python not in failing)
         # Where some Pythons get a bad pair, the pair is what to change.
-        if any(f.id in BAD_PAIRS and f.evidence.get("only_some_pythons") for f in self._verdict.findings):
+        if any(
+            f.id == "plugin-cannot-load" and f.evidence.get("only_some_pythons")
+            for f in self._verdict.findings
+        ):
             return self._move_pair()
         return self._python_fix(_range(working), working[-1]) if working else None
 

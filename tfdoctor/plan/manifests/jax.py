@@ -56,6 +56,8 @@ class JaxEditor(Editor[JaxResolution]):
             all(allows(SpecifierSet(agreed.get(build.name, "")), build.version) for build in trio.builds),
             not named or not set(named).isdisjoint(pythons),
             all(source.suits(Pick(build.name, build.version, build)) for build in trio.builds),
+            # No line can be written for a package, such as SciPy, whose own line was not read.
+            all(cap.package in SHARED for cap in compat_jax.bounds(source.compat, trio.jaxlib.version)),
             source.demand(JAX).allows(trio.jax.version),
             trio.jax.version == trio.jaxlib.version,
             # From a pin that is too old, the next release up; otherwise the newest.
