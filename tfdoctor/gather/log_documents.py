@@ -8,6 +8,7 @@ from typing import Any
 
 from tfdoctor.model.errors import DoctorError
 
+_MOST_ITEMS = 1_000_000  # parsed, each takes some fifty times its size
 _KEYS = (b'"cells"', b'"nbformat"', b'"kernelspec"', b'"bug_type"', b'"faultingThread"', b'"procName"')
 
 
@@ -16,7 +17,9 @@ def may_be_document(head: bytes) -> bool:
 
 
 def document_text(data: bytes, name: str) -> str | None:
-    """None for anything else, or for a damaged one: that is then searched as plain text."""
+    """None for anything else, or for a damaged or crowded one: that is then searched as plain text."""
+    if sum(map(data.count, (b",", b"[", b"{"))) > _MOST_ITEMS:
+        return None
     text = data.decode("utf-8", "replace").strip()
     try:
         document, end = json.JSONDecoder().raw_decode(text)

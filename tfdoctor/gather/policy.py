@@ -10,7 +10,7 @@ from tfdoctor.gather.files import read_text
 from tfdoctor.model.policy import Policy
 
 OWN_FILE = "tfdoctor.toml"
-_MAY_HOLD_TABLE = r"""(?m)^[\s\[]*(?:["']?tool["']?\s*\.\s*["']?tfdoctor\b|tfdoctor\s*(?:\.|=\s*\{))"""
+_MAY_HOLD_TABLE = r"""(?m)^[ \t\[]*(?:["']?tool["']?\s*\.\s*["']?tfdoctor\b|tfdoctor\s*(?:\.|=\s*\{))"""
 
 
 def find_policy(near: str | None = None) -> Policy:

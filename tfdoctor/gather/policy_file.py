@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
+from tfdoctor.gather.manifests.limits import MOST_CLAUSES
 from tfdoctor.gather.manifests.source import Source, read_source, table
 from tfdoctor.knowledge.cards import card_ids
 from tfdoctor.knowledge.code_changes import CODE_CHANGES, HIDE_GPU, ON_CPU
@@ -20,6 +21,7 @@ from tfdoctor.knowledge.workarounds import WORKAROUNDS
 from tfdoctor.model.policy import Policy
 from tfdoctor.model.report import INTERNAL_ERROR
 
+_LONGEST_NAME = 80
 _KEYS = ("ignore", "fail-on", "device", "probes", "versions", "workarounds")
 # With all work on the CPU every probe would pass, and prove nothing.
 _NOT_VERIFIABLE = (ON_CPU.name, HIDE_GPU.name)
@@ -67,6 +69,7 @@ class _Reader:
 
     def _require(self, word: str, known: Collection[str], what: str) -> None:
         if word not in known:
+            word = word[:_LONGEST_NAME]
             choices = f"; it is one of {', '.join(known)}" if len(known) <= len(PROBES) else ""
             self._refuse(word, f"there is no {what} '{word}'{did_you_mean(word.lower(), known) or choices}")
 
@@ -95,6 +98,8 @@ class _Reader:
     def _specifier(self, name: str, text: Any) -> str:
         if not isinstance(text, str):
             self._refuse(name, f"put the version of {name} in quotes: without them, 3.10 means 3.1")
+        if text.count(",") >= MOST_CLAUSES:
+            self._refuse(name, f"the range for {name} has more than {MOST_CLAUSES} clauses")
         wanted = text.replace(" ", "")
         if re.fullmatch(r"\d+(\.\d+)?", wanted):
             wanted += ".*"

@@ -14,6 +14,8 @@ _REEXPORT = 0x08
 _NOWHERE = 2**64 - 2
 # A library that exports nothing has a bare root, padded to the next word.
 _BARE_TRIE_SIZE = 16
+# A name takes one path through a sound trie: a step for each byte at most, and a few empty edges.
+_STEPS_PER_BYTE, _SPARE_STEPS = 4, 10_000
 
 
 class Reexport(NamedTuple):
@@ -59,6 +61,7 @@ def _walk(trie: Reader, names: list[bytes]) -> Iterator[tuple[bytes, Reexport | 
     """All the names go down together, so a node that many of them share is read once."""
     visited: set[int] = set()
     pending = [(0, 0, names)]
+    steps_left = _STEPS_PER_BYTE * sum(map(len, names)) + _SPARE_STEPS
     while pending:
         offset, depth, names = pending.pop()
         export, edges = _node(trie, offset, visited)
@@ -70,7 +73,10 @@ def _walk(trie: Reader, names: list[bytes]) -> Iterator[tuple[bytes, Reexport | 
                 by_next_byte.setdefault(name[depth : depth + 1], []).append(name)
         for label, child in edges:
             # Apple's linker leaves empty edges, and any name may lie behind one, even one that is used up.
-            near = by_next_byte.get(label[:1], ()) if label else chain(*by_next_byte.values())
+            near = by_next_byte.get(label[:1], []) if label else [*chain(*by_next_byte.values())]
+            steps_left -= len(near)
+            if steps_left < 0:
+                raise trie.corrupt("has too many paths to one name")
             if following := [name for name in near if name.startswith(label, depth)]:
                 pending.append((child, depth + len(label), following))
 

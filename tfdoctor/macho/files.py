@@ -10,6 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+# Names that overlap would let a small table stand for gigabytes. A sound one has each name read once.
+_MOST_READINGS = 4
+
 
 class BadFile(Exception):
     """The one error that reading a binary ends in. `reason` is a plain clause."""
@@ -40,6 +43,7 @@ class Reader:
         self.position = span.start
         self._data = data
         self._subject = subject  # None for the whole file
+        self._name_bytes_left = _MOST_READINGS * span.size
 
     def corrupt(self, detail: str) -> BadFile:
         return BadFile(self.path, f"the file is corrupt: {self._subject or 'its header'} {detail}")
@@ -97,6 +101,9 @@ class Reader:
         end = self._data.find(b"\0", start, self.span.end) if start < self.span.end else -1
         if end < 0:
             raise self.corrupt("holds a name that never ends")
+        self._name_bytes_left -= end - start
+        if self._name_bytes_left < 0:
+            raise self.corrupt("holds names that overlap")
         self.position = end + 1
         return self._data[start:end]
 

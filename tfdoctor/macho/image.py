@@ -14,6 +14,8 @@ MAGICS = (_MAGIC_64, _MAGIC_32, *_SLICE_LAYOUTS)
 
 # A Java class has the universal magic too, followed by a version of 45 or more.
 _MOST_SLICES = 44
+# Each library is looked for under each rpath. TensorFlow's own files have a few dozen commands.
+MOST_COMMANDS = 1000
 _MACHINES = {0x0100000C: "arm64", 0x01000007: "x86_64", 7: "i386", 12: "arm", 18: "ppc", 0x01000012: "ppc64"}
 
 _MH_EXECUTE, _MH_DYLIB, _MH_BUNDLE = 2, 6, 8
@@ -177,7 +179,9 @@ def _commands(commands: Reader, count: int) -> Iterator[tuple[int, Reader]]:
     """Each command's code, with a reader that stands just after its code and size."""
     if not count:
         raise commands.corrupt("is empty")
-    for _ in range(count):
+    for index in range(count):
+        if index == MOST_COMMANDS:
+            raise commands.corrupt(f"is longer than {MOST_COMMANDS:,}")
         start = commands.position
         code, size = commands.unpack("<II")
         if size < 8:

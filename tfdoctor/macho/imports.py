@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -105,12 +106,13 @@ def _chained(table: Reader) -> Iterator[Import]:
     layout, ordinal_bits, name_shift = _CHAINED_FORMATS[import_format]
     ordinals = 1 << ordinal_bits
     name_table = table.part(table.span, "its table of imports")
+    name_at = functools.cache(lambda offset: name_table.seek(names + offset).string())
     table.seek(imports)
     for _ in range(count):
         (entry,) = table.unpack(layout)
         ordinal = entry % ordinals
         yield Import(
-            name_table.seek(names + (entry >> name_shift)).string(),
+            name_at(entry >> name_shift),
             ordinal - ordinals if ordinal > ordinals - 16 else ordinal,
             weak=bool(entry >> ordinal_bits & 1),
         )
