@@ -19,7 +19,7 @@ class Block(layers.Layer):
 
     def __init__(self, **options):
         super().__init__(**options)
-        self.attend = layers.MultiHeadAttention(2, 4, dropout=0.2)
+        self.attend = layers.MultiHeadAttention(2, 4, dropout=0.2, name="attend")
         self.norm = layers.LayerNormalization()
         self.widen = layers.Dense(8, activation="gelu")
 

@@ -29,4 +29,5 @@ def script_fails(facts: Facts, path: str, timeout: float) -> bool:
             )
         except OSError as error:
             raise DoctorError(f"{path} was written, but can't be run ({error.strerror})") from error
-    return ending.exit_code != 0
+    # A script that fails in its own run on the CPU shows nothing of the GPU.
+    return ending.exit_code != 0 and "subprocess.CalledProcessError" not in ending.output
