@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.check import compare
+from benchmarks.check import timed
 from tests.device import cpu_environment
 from tests.jax_backend import metal_environment
 from tests.support import macs
@@ -42,19 +42,21 @@ def without_jax(earlier):
     ):
         loaded = own_modules(ROOT, arguments)
         for_jax = [name for name in loaded if "jax" in name]
-        print(f"no JAX, {label}: {len(for_jax)} of the {len(loaded)} modules loaded are for JAX")
+        print(f"\nNo JAX, {label}: {len(for_jax)} of the {len(loaded)} modules loaded are for JAX")
         yield bool(loaded) and not for_jax
         if earlier:
-            ours, theirs = check_from(ROOT, *arguments), check_from(earlier, *arguments)
-            yield compare("  this tree / the revision", ours, theirs, rounds, LIMIT)
+            commands = {
+                "this tree": check_from(ROOT, *arguments),
+                "revision": check_from(earlier, *arguments),
+            }
+            yield timed(f"No JAX, {label}", commands, "revision", {"this tree": LIMIT}, rounds)
 
 
 def with_jax():
     environment = metal_environment()
     bare = [environment.python, "-c", "import jax.numpy as np; print(np.ones((2, 2)) @ np.ones(2))"]
-    return compare(
-        "JAX: whole check / import and one op", check_from(ROOT, "--python", environment.root), bare, 9, 1.6
-    )
+    commands = {"tfdoctor": check_from(ROOT, "--python", environment.root), "import and one op": bare}
+    return timed("The whole check, on JAX", commands, "import and one op", {"tfdoctor": 1.6}, 9)
 
 
 def main():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.device import cpu_environment
-from tests.jax_backend import NEWEST, faults, install_backend, jax_environment, metal_environment
+from tests.jax_backend import NEWEST, faults, jax_environment, metal_environment
+from tests.jax_probes.test_stacks import both_stacks
 from tests.support.doctor import check, tfdoctor
 
 JAX_METAL = "jax-metal==0.1.1"
@@ -79,9 +79,8 @@ def test_a_predicted_failure_of_the_import_is_evidence(tmp_path, requirements, i
     assert (result.ids(), result.finding(id)["basis"]) == ([id], "observed")
 
 
-def test_both_stacks_are_examined_each_in_its_own_child(tmp_path):
-    base = cpu_environment().copy(tmp_path / "env").install("jax==0.5.0", "--compile-bytecode")
-    result = check(install_backend(base), env=faults("abort:start"))
+def test_both_stacks_are_examined_each_in_its_own_child():
+    result = check(both_stacks(), env=faults("abort:start"))
     assert result.ids() == ["native-crash"]
     assert result.finding("native-crash")["evidence"]["framework"] == "jax"
     outcomes = {
