@@ -59,7 +59,7 @@ def with_reproducer(report: Report, path: StrPath, timeout: float | None, progre
     said = (
         f" The script {path} shows the fault."
         if fails
-        else f" The script {path} does like work, but did not show it here."
+        else f" The script {path} was written, but did not show the fault here."
     )
     evidence = {**finding.evidence, "reproducer": path, "reproducer_fails": fails}
     noted = replace(finding, detail=finding.detail + said, evidence=evidence)

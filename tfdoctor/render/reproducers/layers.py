@@ -73,12 +73,18 @@ def _keras_layers(recipe: Mapping[str, Any], is_backward: bool) -> str:
 
 
 def _raw_ops(recipe: Mapping[str, Any]) -> str:
-    lines = []
+    lines, last_scope = [], None
     for index, op in enumerate(recipe["ops"]):
-        arguments = [f"{key}={_expression(value)}" for key, value in op["arguments"].items()]
+        scope, _, name = op["name"].rpartition("/")
+        if scope != last_scope:  # the ops of a gradient are named after their scope
+            lines.append(f"    with tf.name_scope({(scope or 'model') + '/'!r}):\n")
+        last_scope = scope
+        arguments = [
+            f"{key}={_expression(value)}" for key, value in {**op["arguments"], "name": name}.items()
+        ]
         names = [f"t{index}_{output}" for output in range(op["outputs"])]
         target = f"[{', '.join(names)}]" if op["is_list"] else names[0]
-        lines.append(f"    {target} = tf.raw_ops.{op['type']}({', '.join(arguments)}, name={op['name']!r})\n")
+        lines.append(f"        {target} = tf.raw_ops.{op['type']}({', '.join(arguments)})\n")
     # A root or a logarithm may need its inputs above zero, and a ReLU shows nothing unless some are below.
     has_relu = any(re.search("Relu|Elu", op["type"]) for op in recipe["ops"])
     has_root = any(re.search("Sqrt|Rsqrt|^Log$|Log1p|Pow", op["type"]) for op in recipe["ops"])

@@ -26,17 +26,21 @@ class Slot:
         return f"{self.name} ({', '.join('any' if size is None else str(size) for size in self.shape)})"
 
 
-def signature_of(model: Any) -> Any:
-    """Slots, nested as the model takes them. None for a subclassed model that does not say."""
+def declared_inputs(model: Any) -> list[Any]:
+    """A subclassed model has none, nor has a Sequential that is not built."""
     try:
-        inputs = model.inputs
+        return list(model.inputs or ())
     except (AttributeError, ValueError):
-        inputs = None
-    if not inputs:
+        return []
+
+
+def signature_of(model: Any) -> Any:
+    """Slots, nested as the model takes them. None for a model that does not say."""
+    if not (inputs := declared_inputs(model)):
         return _remembered(model)
     nested = getattr(model, "_inputs_struct", getattr(model, "_nested_inputs", None))
     if nested is None:
-        nested = inputs[0] if len(inputs) == 1 else list(inputs)
+        nested = inputs[0] if len(inputs) == 1 else inputs
     return _plainly(lambda x: _slot(x.name, x), nested)
 
 
@@ -93,12 +97,14 @@ def given_batch(arrays: dict[str, Any], signature: Any, is_declared: bool, shown
     if not is_declared:
         return _as_they_come(arrays, signature, shown)
     slots = tf.nest.flatten(signature)
-    keys = sorted(signature) if isinstance(signature, dict) and len(signature) == len(slots) else []
-    for names in ([slot.name for slot in slots], keys, ["x"], list(arrays)):
-        # By position only where the names say nothing: two inputs of one shape are easily swapped.
-        is_guess = names == list(arrays) and len(slots) > 1 and not names[0].startswith("arr_")
-        is_named = names in ([slot.name for slot in slots], keys)
-        if len(names) == len(slots) and set(names) <= set(arrays) and (is_named or not is_guess):
+    choices = [[slot.name for slot in slots], sorted(signature) if isinstance(signature, dict) else []]
+    # By position only where the names say nothing: two inputs of one shape are easily swapped.
+    if len(slots) == 1 or all(name.startswith("arr_") for name in arrays):
+        choices += [["x"], list(arrays)]
+    if len(slots) == 1:  # beside its labels
+        choices.append([name for name, array in arrays.items() if array.ndim == len(slots[0].shape)])
+    for names in choices:
+        if len(names) == len(slots) and set(names) <= set(arrays):
             fitted = [_fitted(arrays[name], name, slot, shown) for name, slot in zip(names, slots)]
             return tf.nest.pack_sequence_as(signature, _one_batch(fitted, slots[0].shape[0], shown))
     raise Refusal(

@@ -16,7 +16,7 @@ from .batches import candidates
 from .calls import Around, Tracer
 from .errors import disturbed, is_float
 from .opening import keras_of
-from .signature import given_batch, read_arrays, signature_of
+from .signature import declared_inputs, given_batch, read_arrays, signature_of
 from .steady import fix_random_draws, zero_masked_steps
 
 # The disturbance that stands in for rounding: far more than a GPU's, so that whatever tie a GPU could tip,
@@ -52,7 +52,7 @@ class Subject:
     def prepare(self) -> dict[str, Any]:
         """The step `inputs`: afterwards, every process has the same weights and the same batch."""
         signature = signature_of(self.model)
-        is_declared = signature is not None and bool(getattr(self.model, "inputs", None))
+        is_declared = bool(declared_inputs(self.model))
         self.is_batch_fixed = is_declared and tf.nest.flatten(signature)[0].shape[0] is not None
         zero_masked_steps(self.keras, self.layers)
         is_first = not os.path.exists(os.path.join(self.session.request["folder"], "start"))

@@ -38,6 +38,7 @@ def walk(subject: Subject, backward: bool) -> dict[str, Any]:
 
 def _alone(call: Call, proceed: Callable[..., Any], args: Any, kwargs: Any, backward: bool) -> Any:
     given = {place: each for place, each in tensors_in((args, kwargs)).items() if each.dtype.is_floating}
+    scope = tf.get_current_name_scope() or "model"  # so that the ops are named as in the whole model
 
     def run(inputs: dict[str, Any]) -> Any:
         def argument(place: str, tensor: Any) -> Any:
@@ -45,7 +46,7 @@ def _alone(call: Call, proceed: Callable[..., Any], args: Any, kwargs: Any, back
                 inputs[place]._keras_mask = mask
             return inputs.get(place, tensor)
 
-        with tf.GradientTape() as tape:
+        with tf.GradientTape() as tape, tf.name_scope(scope):
             tape.watch(inputs)
             new_args, new_kwargs = map_tensors(argument, (args, kwargs))
             result = proceed(*new_args, **new_kwargs)
