@@ -1,68 +1,26 @@
-"""`envs` and `check --kernel`, in a home folder of their own."""
+"""`envs`, in a home folder of its own."""
 
-import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
-from pathlib import Path
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
-from tests.support import macs
-from tests.support.conda import conda_environment
-from tests.support.doctor import tfdoctor
-from tests.support.environments import new_environment, shared_environment
+from tests.envs.homes import conda, register, script, with_ipykernel
+from tests.support import jax, macs
+from tests.support.doctor import COMMAND, tfdoctor, variables
+from tests.support.environments import new_environment
 from tests.support.pythons import python
 from tfdoctor.api.check import check
+from tfdoctor.api.envs import envs
 from tfdoctor.gather import locate
-from tfdoctor.gather.kernels import find_kernels
+from tfdoctor.gather.files import read_text
 from tfdoctor.gather.survey.candidates import find_candidates
-from tfdoctor.model.errors import DoctorError
-
-MOVERS = ("PYENV_", "XDG_", "JUPYTER_", "CONDA", "MAMBA_", "UV_PYTHON_INSTALL", "UV_TOOL", "PIPX_", "POETRY_")
-MOVERS += ("VIRTUAL_ENV", "WORKON_HOME")
-
-
-@pytest.fixture
-def home(tmp_path, monkeypatch):
-    """Shared environments and Pythons are found first, while the real home is still in place."""
-    python("3.11"), macs.good(), macs.unpinned(), with_ipykernel(), conda()
-    folder = tmp_path / "home"
-    (folder / "project").mkdir(parents=True)
-    for name in [name for name in os.environ if name.startswith(MOVERS)]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(folder))
-    monkeypatch.setenv("PATH", str(folder / "bin"))
-    monkeypatch.chdir(folder / "project")
-    return folder
-
-
-def with_ipykernel():
-    return shared_environment("3.11", "ipykernel")
-
-
-def conda():
-    return conda_environment(None, "python=3.11", "numpy=2.0")
-
-
-def register(interpreter, name, *options):
-    install = [interpreter, "-m", "ipykernel", "install", "--user", "--name", name, *options]
-    subprocess.run(install, check=True, capture_output=True)
-
-
-def write_kernel(folder, name, text):
-    (folder / "kernels" / name).mkdir(parents=True)
-    (folder / "kernels" / name / "kernel.json").write_text(
-        text if isinstance(text, str) else json.dumps(text)
-    )
-
-
-def script(path, body):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.unlink(missing_ok=True)
-    path.write_text(f"#!/bin/sh\n{body}\n")
-    path.chmod(0o755)
 
 
 def test_each_environment_and_kernel_once_and_a_bad_one_costs_one_row(home):
@@ -132,74 +90,34 @@ def test_rows_give_versions_and_verdicts_worst_first(home):
     )
 
 
-def test_a_kernel_is_examined_with_its_own_variables(home):
-    (home / "extra" / "tensorflow").mkdir(parents=True)
-    (home / "extra" / "tensorflow" / "__init__.py").write_text(
-        "import os; raise OSError(os.environ['GREETING'])"
-    )
-    settings = ["--env", "PYTHONPATH", "${HOME}/extra", "--env", "GREETING", "from the kernel"]
-    register(with_ipykernel().python, "lab", "--display-name", "My Lab", *settings)
-    report = check(kernel="my lab")
-    assert report.facts.interpreter.prefix == str(with_ipykernel().root)
-    assert "from the kernel" in next(f for f in report.findings if f.id == "import-failed").evidence["error"]
-    assert ("GREETING" in report.subject, "GREETING" in os.environ) == (True, False)
-    assert "did you mean lab?" in tfdoctor("check", "--kernel", "labb").refusal
-
-
-def test_a_kernels_variables_change_its_row_and_not_its_environments(home):
-    argv = [str(macs.good().python), "-m", "ipykernel_launcher"]
-    write_kernel(home / ".local/share/jupyter", "safe", {"argv": argv, "env": {"TURN_OFF_REMAPPER": "1"}})
-    survey = tfdoctor("envs", "--platform", "macos-arm64", "--format", "json").report
-    kernel = next(row for row in survey["kernels"] if row["name"] == "safe")
-    environment = next(row for row in survey["environments"] if row["path"] == kernel["environment"])
-    assert (kernel["verdict"]["status"], environment["verdict"]["findings"]) == ("ok", ["activation-dropped"])
-
-
-@pytest.mark.parametrize(
-    ("spec", "cause"),
-    [
-        ("{", "kernel.json is damaged"),
-        ({"argv": []}, "kernel.json is damaged"),
-        ({"argv": ["python"], "env": {"A": 1}}, "kernel.json is damaged"),
-        ({"argv": ["R"], "language": "R"}, "it is for R"),
-        ({"argv": ["/opt/start.sh"]}, "starts through start.sh"),
-        ({"argv": ["/gone/bin/python"]}, "/gone/bin/python, which is gone"),
-    ],
-)
-def test_a_kernel_that_cant_be_examined_says_why(home, spec, cause):
-    write_kernel(home / ".local/share/jupyter", "k", spec)
-    with pytest.raises(DoctorError, match=cause):
-        check(kernel="k")
-
-
-def test_kernels_that_start_through_another_program(home):
-    named = home / "miniforge3" / "envs" / "tf"
-    (named / "conda-meta").mkdir(parents=True)
-    commands = {
-        "a": ["/usr/bin/env", "A=1", "/x/bin/python"],
-        "b": ["conda", "run", "-n", "tf", "python"],
-        "c": ["uv", "run", "--project=/p", "python"],
-    }
-    for name, argv in commands.items():
-        write_kernel(home / ".local/share/jupyter", name, {"argv": argv})
-    found = [(kernel.python, kernel.variables) for kernel in find_kernels(None, [])[:3]]
-    assert found == [
-        (Path("/x/bin/python"), {"A": "1"}),
-        (named / "bin/python", {}),
-        (Path("/p/.venv/bin/python"), {}),
+def test_jax_gets_a_column_where_it_is_installed(home):
+    heading, row = (line.split() for line in str(envs(jax.unpinned().root, macos="15.2")).splitlines()[:2])
+    assert heading == ["Python", "Arch", "Plugin", "JAX", "Verdict", "Environment"]
+    assert row[3:7] == [
+        "jax-metal",
+        "0.1.1",
+        check(jax.unpinned().root, macos="15.2").versions["jax"],
+        "jax-too-new",
     ]
 
 
-@pytest.mark.parametrize("prefer", [None, "0"])
-def test_a_name_means_what_it_means_to_the_real_jupyter(home, monkeypatch, prefer):
-    jupyter = with_ipykernel().python
-    write_kernel(home / ".local/share/jupyter", "python3", {"argv": [sys.executable], "display_name": "mine"})
-    if prefer:
-        monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", prefer)
-    ask = "from jupyter_client.kernelspec import get_kernel_spec as get; print(get('python3').resource_dir)"
-    theirs = subprocess.run([jupyter, "-c", ask], capture_output=True, text=True, check=True).stdout.strip()
-    ours = next(kernel for kernel in find_kernels(jupyter, []) if kernel.name == "python3")
-    assert (os.path.dirname(ours.file), ours.python) == (theirs, Path(sys.executable) if prefer else jupyter)
+def test_ctrl_c_does_not_wait_for_a_python_that_hangs(home):
+    hanging = new_environment(home / "project" / ".venv", "3.11")
+    note = f"open({str(home / 'pid')!r}, 'w').write(f'{{os.getpid()}}\\n')"
+    (hanging.site / "sitecustomize.py").write_text(f"import os, time; {note}; time.sleep(600)")
+    with subprocess.Popen([*COMMAND, "envs", "--timeout", "500"], env=variables()) as doctor:
+        while doctor.poll() is None and not (read_text(home / "pid") or "").endswith("\n"):
+            time.sleep(0.05)
+        child = psutil.Process(int((home / "pid").read_text()))
+        doctor.send_signal(signal.SIGINT)
+        assert doctor.wait(120) == 130
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(1200):
+            if child.status() == psutil.STATUS_ZOMBIE:
+                break
+            time.sleep(0.05)
+        else:
+            pytest.fail("the Python that hangs has outlived tfdoctor")
 
 
 def test_the_stubs_of_macos_and_windows_are_not_candidates(home, monkeypatch):

@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.properties.seeded import seeded
-from tests.reports.test_saved import fixture
+from tests.reports.fixtures import fixture
 from tfdoctor.api.report import redacted_report
 from tfdoctor.api.saved import judge_facts
 from tfdoctor.diagnose.case import MAIN_RUN
@@ -78,6 +78,11 @@ def test_what_is_left_alone(hide, text):
     assert hide(text) == text
 
 
+def test_a_home_that_is_a_link_stays_apart_from_where_it_leads():
+    hide = Redactor(Identity("/u/max", other_homes=("/net/disk/u/max",))).text
+    assert hide("/u/max/a -> /net/disk/u/max/a") == "~/a -> /HOME1/a"
+
+
 def test_a_windows_home_in_either_spelling():
     hide = Redactor(Identity(r"C:\Users\Kim Lee", ("Kim Lee",))).text
     assert hide(r"c:/users/kim lee/a C:\\Users\\Kim Lee\\b C%3A%5CUsers%5CKim%20Lee%5Cc") == r"~/a ~\\b ~%5Cc"
@@ -88,6 +93,11 @@ def test_secrets_of_variables_in_their_encoded_forms(monkeypatch):
     monkeypatch.setenv("DEPLOY_TOKEN", 'a/b+c"défgh')
     forms = ["p@ss-w0rd-9", quote('a/b+c"défgh', safe=""), json.dumps('a/b+c"défgh')[1:-1]]
     assert Redactor(Identity()).text(" ".join(forms)) == "**** **** ****"
+
+
+def test_a_folder_in_a_secrets_variable_spoils_no_path(monkeypatch):
+    monkeypatch.setenv("TOKEN_CACHE", "/usr/share")
+    assert Redactor(Identity()).text("/usr/share/env") == "/usr/share/env"
 
 
 def test_a_mac_is_asked_for_its_names_and_serial_number():

@@ -6,7 +6,9 @@ import subprocess
 
 import pytest
 
+from tests import jax_backend
 from tests.device import faults, gpu_environment
+from tests.jax_backend import BEST_PIN
 from tests.support import macs
 from tests.support.doctor import tfdoctor
 from tests.support.environments import new_environment
@@ -98,6 +100,16 @@ def test_with_the_probes_each_fault_is_there_once(tmp_path):
     differences = compare([tmp_path / "good.json", tmp_path / "bad.json"]).differences
     assert [d.name for d in differences[:2]] == ["activation-dropped", "fused-activation"]
     assert any(d.section == "measurements" and d.name.endswith("/error") for d in differences)
+
+
+def test_a_jax_report_with_its_probes_is_judged_the_same_again(tmp_path):
+    options = ["--python", jax_backend.metal_environment(BEST_PIN).root, "--only", "jax-einsum"]
+    run = tfdoctor("report", *options, env=jax_backend.faults("wrong:dot_general"))
+    assert run.ids("error")
+    assert [each["outcome"] for each in run.report["probes"]] == ["failed"]
+    (tmp_path / "jax.json").write_text(run.stdout)
+    again = json.loads(check(files=tmp_path / "jax.json").render("json"))
+    assert all(again[key] == run.report[key] for key in ("findings", "passed", "skipped", "probes"))
 
 
 def test_markdown_for_a_bug_report_holds_the_set_up(tmp_path):

@@ -1,47 +1,23 @@
 """`check SAVED-REPORT`: the same verdict anywhere, and one line for whatever is wrong with the file."""
 
-import copy
-import dataclasses
 import functools
 import json
 import shlex
-import subprocess
-from contextlib import suppress
-from pathlib import Path
-from typing import get_args
 
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
 from scripts.make_sample_report import NOTE, SAMPLE, sample
-from tests.properties.seeded import seeded
+from tests.reports.fixtures import SCHEMA_1, fixture, judged
 from tests.support import macs
 from tests.support.doctor import check, tfdoctor
-from tests.support.pythons import python
 from tests.support.schema import validate
 from tfdoctor.api.check import check as check_api
 from tfdoctor.api.saved import judge_saved
-from tfdoctor.gather.saved.facts import load_facts
-from tfdoctor.gather.saved.records import _reader, annotations_of
-from tfdoctor.gather.saved.reports import load_saved, read_saved
+from tfdoctor.gather.saved.reports import read_saved
 from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Facts
 from tfdoctor.render.formats import FORMATS
-from tfdoctor.render.json import dump
 
-# Never change or regenerate these: every later release must open them as they are.
-SCHEMA_1 = Path(__file__).with_name("schema-1")
 VERDICT = ("status", "findings", "ignored", "passed", "skipped", "probes", "plan", "facts")
-SEEDED = settings(seeded(120), phases=[Phase.generate])  # shrinking would take minutes
-
-
-def fixture(name="broken-mac"):
-    return json.loads((SCHEMA_1 / f"{name}.json").read_text())
-
-
-def judged(document):
-    return judge_saved(load_saved("saved.json", document))
 
 
 def test_judging_again_gives_the_original_report_from_a_file_or_a_pipe(tmp_path):
@@ -77,29 +53,6 @@ def test_the_sample_is_labelled_and_is_what_its_script_makes(tmp_path):
     assert [f.title for f in made.findings] == [f.title for f in shipped.findings]
     assert made.plan == shipped.plan
     assert str(tmp_path) not in made.render("json")
-
-
-def test_python_3_9_reads_every_kind_of_fact():
-    script = "import json, sys; from tfdoctor.gather.saved.facts import load_facts as load;"
-    script += "print(len(load(json.load(sys.stdin)).runs))"
-    facts = fixture("probed")["facts"]
-    root = Path(__file__).parents[2]
-    run = subprocess.run(
-        [python("3.9"), "-c", script], input=json.dumps(facts), cwd=root, capture_output=True, text=True
-    )
-    assert run.stdout == f"{len(facts['runs'])}\n", run.stderr
-
-
-def test_every_field_of_the_facts_has_a_type_that_can_be_read_back():
-    def records_in(kind):
-        if dataclasses.is_dataclass(kind):
-            yield kind
-        for part in annotations_of(kind).values() if dataclasses.is_dataclass(kind) else get_args(kind):
-            yield from records_in(part)
-
-    records = set(records_in(Facts))
-    assert len(records) > 15
-    assert all(_reader(kind) for record in records for kind in annotations_of(record).values())
 
 
 def test_a_fact_that_the_report_lacks_skips_its_checks_and_no_other():
@@ -192,48 +145,3 @@ def test_a_report_stays_text_in_a_terminal_in_markdown_and_in_a_command():
         assert not any(mark in text for mark in ("\x1b", "\x07", "\n::error::"))
     assert "<img" not in report.render("markdown").replace("\\<", "")
     assert shlex.split(report.plan.commands[-1])[:3] == ["/a b/$(x)/python", "-m", "pip"]
-
-
-def test_facts_come_back_as_they_were():
-    facts = check_api(macs.good().root, platform="macos-arm64").facts
-    loaded = load_facts(json.loads(dump(facts)))
-    assert (loaded, loaded.origin) == (facts, facts.origin)
-
-
-def places(value, path=()):
-    """A list's first item stands for the others, so that no one list takes most of the draws."""
-    keys = value if isinstance(value, dict) else range(min(len(value), 1)) if isinstance(value, list) else ()
-    for key in keys:
-        yield (*path, key)
-        yield from places(value[key], (*path, key))
-
-
-@functools.cache
-def with_places(name):
-    return fixture(name), list(places(fixture(name)["facts"], ("facts",)))
-
-
-ANY_JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
-    max_leaves=3,
-)
-
-
-@SEEDED
-@given(st.sampled_from(["broken-mac", "probed"]), st.integers(0, 10**6), st.just(...) | ANY_JSON)
-def test_any_change_gives_a_report_or_one_line(name, draw, value):
-    original, paths = with_places(name)
-    document, path = copy.deepcopy(original), paths[draw % len(paths)]
-    parent = functools.reduce(lambda part, key: part[key], path[:-1], document)
-    if value is ...:
-        del parent[path[-1]]
-    else:
-        parent[path[-1]] = value
-    with suppress(DoctorError):
-        report = judged(document)
-        assert "internal-error" not in [finding.id for finding in report.findings]
-        assert all(
-            text.replace("\n", "").isprintable() for text in map(report.render, ("text", "json", "junit"))
-        )
-        report.render("markdown").encode()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from tfdoctor.api.display import Report
@@ -73,8 +73,7 @@ def _add_probes(ledger: Ledger, probed: Report) -> None:
     found = [*probed.findings, *probed.ignored]
     for id in dict.fromkeys(finding.id for finding in found):
         own = [finding for finding in found if finding.id == id]
-        graver = [f for f in ledger.raised(id) if f.basis == "observed" and _rank(f) < min(map(_rank, own))]
-        ledger.record(id, *graver, *own)
+        ledger.record(id, *own, *(finding for finding in ledger.raised(id) if _adds_to(finding, own)))
     for id in probed.passed:
         ledger.record(id, *(finding for finding in ledger.raised(id) if finding.basis != "table"))
     for skipped in probed.skipped:
@@ -82,8 +81,13 @@ def _add_probes(ledger: Ledger, probed: Report) -> None:
             ledger.skip(skipped.id, skipped.reason)
 
 
-def _rank(finding: Finding) -> int:
-    return SEVERITIES.index(finding.severity)
+def _adds_to(finding: Finding, probed: Sequence[Finding]) -> bool:
+    """Check's finding is about the other framework, or has seen worse than the probes did."""
+    framework = finding.evidence.get("framework")
+    ranks = [
+        SEVERITIES.index(each.severity) for each in probed if each.evidence.get("framework") == framework
+    ]
+    return not ranks or (finding.basis == "observed" and SEVERITIES.index(finding.severity) < min(ranks))
 
 
 def _subject(saved: Saved, report: Report) -> str:

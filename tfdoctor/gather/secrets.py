@@ -43,7 +43,8 @@ def scrub(text: str) -> str:
 @functools.lru_cache(maxsize=1)
 def _secret_values(variables: tuple[tuple[str, str], ...]) -> list[str]:
     """In each form that a program may print them in, the longest first."""
-    values = {value for name, value in variables if _SECRET_NAME.search(name)}
+    # A folder, as in TOKEN_CACHE, is no secret, and hiding it would spoil every path under it.
+    values = {value for name, value in variables if _SECRET_NAME.search(name) and not os.path.isdir(value)}
     in_urls = ["".join(found) for _, value in variables for found in _URL_SECRET.findall(value)]
     forms: set[str] = set()
     for value in {*values, *in_urls, *map(unquote, in_urls)}:

@@ -64,9 +64,10 @@ def _versions(verdict: Verdict) -> tuple[str, str, str]:
     plugins = [
         version if name == stack.PLUGIN else f"{name} {version}"
         for name, version in versions.items()
-        if stack.may_be_plugin(name) or (name.startswith("jax-") and name != "jaxlib")
+        if stack.may_be_plugin(name) or name.startswith("jax-")
     ]
-    return tensorflow, ", ".join(plugins) or "none" * bool(versions), versions.get("jax", "")
+    jax = versions.get("jax", "")
+    return tensorflow, ", ".join(plugins) or "none" * bool(tensorflow or jax), jax
 
 
 def _needs_words(verdict: Verdict) -> bool:

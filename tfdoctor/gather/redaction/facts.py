@@ -62,7 +62,7 @@ class Redactor:
         self._ordinary = ordinary = ordinary_words(words)
         names, shapes = personal_names(identity), shape_rules()
         # Addresses go whole, before a name in one is replaced. Shapes go last, as one could take half a name.
-        wholes = [*home_rules(identity.home), *address_rules(identity.servers)]
+        wholes = [*home_rules(identity.home, identity.other_homes), *address_rules(identity.servers)]
         self._rules: dict[bool, list[Rule]] = {
             is_identifier: [*wholes, *name_rules(names, ordinary, is_identifier), *shapes]
             for is_identifier in (False, True)

@@ -42,19 +42,28 @@ class Identity:
     users: tuple[str, ...] = ()  # account names and full names
     hosts: tuple[str, ...] = ()  # this machine's names, and its serial numbers
     servers: tuple[str, ...] = ()  # the hosts of package indexes and proxies
+    other_homes: tuple[str, ...] = ()  # the account's own if HOME is another, and where a link leads
 
 
 def gather_identity() -> Identity:
     home = os.path.expanduser("~")
+    account, full_name, own_home = _account()
     git = re.findall(r"(?m)^\s*name\s*=\s*\"?([^\"\r\n]+)", _texts(_GIT_FILES))
-    users = [*map(os.environ.get, _USER_VARIABLES), *_account(), *git, os.path.basename(home.rstrip("/\\"))]
+    users = [
+        *map(os.environ.get, _USER_VARIABLES),
+        account,
+        full_name,
+        *git,
+        os.path.basename(home.rstrip("/\\")),
+    ]
     hosts = [socket.gethostname(), *map(os.environ.get, _HOST_VARIABLES)]
     hosts += mac_names(ask) if this_system() == "Darwin" else []
     settings = [value for name, value in os.environ.items() if _INDEX_VARIABLE.fullmatch(name)]
     servers = re.findall(
         r"://(?:[^/\s]*@)?([\w-]+(?:\.[\w-]+)+)", " ".join([*settings, _texts(_INDEX_FILES)])
     )
-    return Identity(home, _distinct(users), _distinct(hosts), _distinct(servers))
+    others = [path for path in (os.path.realpath(home), own_home) if path != home]
+    return Identity(home, _distinct(users), _distinct(hosts), _distinct(servers), _distinct(others))
 
 
 def mac_names(ask: Ask) -> list[str]:
@@ -63,14 +72,14 @@ def mac_names(ask: Ask) -> list[str]:
     return [*map(str.strip, names), *re.findall(r'"IOPlatform(?:SerialNumber|UUID)" = "([^"]+)"', device)]
 
 
-def _account() -> list[str]:
+def _account() -> tuple[str, str, str]:
     if sys.platform != "win32":
         import pwd
 
         with suppress(KeyError):  # a container may run as a user who has no entry
             entry = pwd.getpwuid(os.getuid())
-            return [entry.pw_name, entry.pw_gecos.partition(",")[0]]
-    return []
+            return entry.pw_name, entry.pw_gecos.partition(",")[0], entry.pw_dir
+    return "", "", ""
 
 
 def _texts(paths: Iterable[str]) -> str:

@@ -47,14 +47,20 @@ class _Numbered:
         return match[1] + self.of(match[2])
 
 
-def home_rules(home: str) -> list[Rule]:
-    """A shell reads `~` as its own user's home, so a command from the report pastes on the machine itself."""
+def home_rules(home: str, others: Iterable[str]) -> list[Rule]:
+    """A shell reads `~` as its user's home, so a command from the report pastes on the machine itself."""
+    marks = {home: "~", **{other: f"/HOME{number}" for number, other in enumerate(others, 1)}}
+    # One can lie inside another.
+    return [rule for path in sorted(marks, key=len, reverse=True) for rule in _home_rules(path, marks[path])]
+
+
+def _home_rules(home: str, mark: str) -> list[Rule]:
     parts = [part for part in re.split(r"[/\\]", home) if part]
     has_drive = bool(parts) and parts[0].endswith(":")
     if len(parts) <= has_drive:
         return []
     path = rf"{'' if has_drive else ONE_SEPARATOR}{spelled_path(parts)}(?![\w@~-]|\.\w)"
-    rules: list[Rule] = [(re.compile(_PATH_START + path, re.I), "~")]
+    rules: list[Rule] = [(re.compile(_PATH_START + path, re.I), mark)]
     return [*rules, (re.compile(path, re.I), "/HOME")] if len(parts) > 1 else rules
 
 
