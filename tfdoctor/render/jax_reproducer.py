@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from tfdoctor.knowledge.jax_rows import ROWS
 from tfdoctor.knowledge.probes import JAX
 from tfdoctor.model.report import Finding
@@ -12,7 +14,7 @@ with jax.default_device(jax.devices("cpu")[0]):
 _MAIN = """\
 arguments = inputs()
 {reference}
-with jax.default_device(jax.devices({backend!r})[0]):
+with jax.default_device(jax.devices({backend})[0]):
     result = jax.jit(workload)(*arguments)
 
 for got, wanted in zip(*map(jax.tree_util.tree_leaves, {both})):
@@ -30,13 +32,12 @@ def jax_reproducer(finding: Finding) -> str | None:
     row = ROWS.get(next(iter(evidence.get("rows", ())), "")) if evidence.get("framework") == JAX else None
     if row is None:
         return None
-    heading = f"# {finding.id}: {row.title}, on JAX's backend {evidence['backend']!r}\n"
     platforms = evidence.get("platforms_with_cpu") if row.numpy is None else None
     main = _MAIN.format(
         reference="right = expected(*arguments)" if row.numpy else _ON_CPU,
-        backend=evidence["backend"],
+        backend=json.dumps(evidence["backend"]),
         both="map(comparable, jax.device_get([result, right]))" if row.comparable else "[result, right]",
         tolerance=evidence["tolerance"],
     )
-    setting = f'jax.config.update("jax_platforms", {platforms!r})\n' if platforms else ""
-    return f"{heading}{row.program()}\n\n{setting}{main}"
+    setting = f'jax.config.update("jax_platforms", {json.dumps(platforms)})\n' if platforms else ""
+    return f"{row.program()}\n\n{setting}{main}"

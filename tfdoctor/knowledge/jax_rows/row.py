@@ -13,8 +13,6 @@ ON_CPU = "on-cpu"
 Precision = Literal["float64", "float32", "one-product", "products"]
 
 _IMPORTS = """\
-import math
-
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -82,7 +80,8 @@ class JaxRow:
             *([_function(f"expected({names})", self.numpy)] if self.numpy else []),
             *([_function("comparable(y)", self.comparable)] if self.comparable else []),
         ]
-        return "\n\n".join(parts)
+        text = "\n\n".join(parts)
+        return f"import math\n\n{text}" if "math." in text else text
 
 
 def _function(signature: str, body: str, result: str = "y") -> str:
