@@ -9,23 +9,25 @@ import queue
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tfdoctor.gather.interpreter import START_TIMEOUT
+from tfdoctor.gather.environment import facts_around
+from tfdoctor.gather.interpreter import START_TIMEOUT, NotExaminable, gather_interpreter
+from tfdoctor.gather.locate import GIVEN, Choice
 from tfdoctor.gather.saved.records import load_record
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.model import stack
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts, Request
-from tfdoctor.model.machine import Host
+from tfdoctor.model.machine import Host, Interpreter
 from tfdoctor.model.report import INTERNAL_ERROR
 from tfdoctor.model.survey import Verdict
 from tfdoctor.process.supervise import supervise
 
-# Most of a thread's time goes in waiting for an interpreter to start, and one that hangs holds its thread.
+# A thread only waits for an interpreter to start, and one that hangs holds its thread.
 _THREADS = 8
 _MOST_HELPERS = 8
 _WORTH_A_HELPER = 3  # starting one costs about as much as two environments
@@ -119,24 +121,19 @@ def _ask(order: Order, variables: Mapping[str, str], on_answer: Callable[[], Non
 
 def serve(marker: str, order_json: str) -> None:
     order = load_record(Order, json.loads(order_json))[0]
-    one_at_a_time = threading.Lock()
-
-    def answer(python: str) -> None:
-        line = marker + json.dumps(_examine(python, order), default=vars)
-        with one_at_a_time:
-            print(line, flush=True)
-
     with ThreadPoolExecutor(_THREADS) as pool:
-        list(pool.map(answer, order.pythons))
+        started = {
+            pool.submit(gather_interpreter, Choice(Path(python), GIVEN), order.host, order.timeout): python
+            for python in order.pythons
+        }
+        # The files are read on this one thread: several would only fight over the interpreter's lock.
+        for future in as_completed(started):
+            print(marker + json.dumps(_examine(started[future], future, order), default=vars), flush=True)
 
 
-def _examine(python: str, order: Order) -> Answer:
-    from tfdoctor.gather.environment import gather_environment
-    from tfdoctor.gather.interpreter import NotExaminable
-    from tfdoctor.gather.locate import GIVEN, Choice
-
+def _examine(python: str, started: Future[Interpreter], order: Order) -> Answer:
     try:
-        facts = gather_environment(Choice(Path(python), GIVEN), order.host, order.request, order.timeout)
+        facts = facts_around(started.result(), order.host, order.request)
         interpreter = facts.interpreter
         verdict = replace(_verdict(facts), python=interpreter.version, machine=interpreter.machine)
     except NotExaminable as error:

@@ -83,9 +83,11 @@ def _add_probes(ledger: Ledger, probed: Report) -> None:
 
 def _adds_to(finding: Finding, probed: Sequence[Finding]) -> bool:
     """Check's finding is about the other framework, or has seen worse than the probes did."""
-    framework = finding.evidence.get("framework")
+    framework = finding.evidence.get("framework", "tensorflow")
     ranks = [
-        SEVERITIES.index(each.severity) for each in probed if each.evidence.get("framework") == framework
+        SEVERITIES.index(each.severity)
+        for each in probed
+        if each.evidence.get("framework", "tensorflow") == framework
     ]
     return not ranks or (finding.basis == "observed" and SEVERITIES.index(finding.severity) < min(ranks))
 

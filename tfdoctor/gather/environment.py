@@ -14,7 +14,7 @@ from tfdoctor.gather.shell import gather_shell
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts, Origin, Request
-from tfdoctor.model.machine import Host
+from tfdoctor.model.machine import Host, Interpreter
 
 
 def current_folder() -> str:
@@ -29,7 +29,10 @@ def gather_environment(
 ) -> Facts:
     current_folder()
     choice = python if isinstance(python, Choice) else choose_interpreter(python)
-    interpreter = gather_interpreter(choice, host, timeout)
+    return facts_around(gather_interpreter(choice, host, timeout), host, request)
+
+
+def facts_around(interpreter: Interpreter, host: Host, request: Request) -> Facts:
     packages = gather_packages(interpreter)
     manager = gather_manager(interpreter, packages)
     shell = gather_shell(interpreter, host)
