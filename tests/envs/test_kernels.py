@@ -10,6 +10,7 @@ import pytest
 from tests.envs.homes import register, with_ipykernel, write_kernel
 from tests.support import macs
 from tests.support.doctor import tfdoctor
+from tests.support.environments import new_environment
 from tfdoctor.api.check import check
 from tfdoctor.gather.kernels import find_kernels
 from tfdoctor.model.errors import DoctorError
@@ -83,3 +84,16 @@ def test_a_name_means_what_it_means_to_the_real_jupyter(home, monkeypatch, prefe
     theirs = subprocess.run([jupyter, "-c", ask], capture_output=True, text=True, check=True).stdout.strip()
     ours = next(kernel for kernel in find_kernels(jupyter, []) if kernel.name == "python3")
     assert (os.path.dirname(ours.file), ours.python) == (theirs, Path(sys.executable) if prefer else jupyter)
+
+
+def test_a_name_that_only_other_environments_have_must_be_in_just_one(home):
+    def with_kernel(name):
+        environment = new_environment(home / ".virtualenvs" / name, "3.11")
+        write_kernel(environment.root / "share" / "jupyter", "own", {"argv": ["python"]})
+        return environment
+
+    first = with_kernel("a")
+    assert check(kernel="own").facts.interpreter.prefix == str(first.root)
+    with_kernel("b")
+    with pytest.raises(DoctorError, match="2 environments have a kernel 'own'"):
+        check(kernel="own")

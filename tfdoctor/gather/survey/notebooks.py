@@ -20,7 +20,8 @@ from tfdoctor.model.errors import DoctorError
 def default_python() -> Path | None:
     with suppress(DoctorError):
         python = choose_interpreter(None).python
-        return None if is_stub(python) else python
+        # A shim may lead to the stub, too.
+        return None if is_stub(python) or python.parent.name == "shims" else python
     return None
 
 
@@ -30,17 +31,33 @@ def jupyter_python() -> Path | None:
     return (script and script_interpreter(script)) or default_python()
 
 
-def kernel_named(name: str) -> tuple[Kernel, Choice]:
+def _find(name: str) -> Kernel:
     """By its folder's name, as Jupyter does, or else by the name that a notebook shows."""
-    kernels = find_kernels(jupyter_python(), find_candidates().pythons)
-    named = [kernel for kernel in kernels if kernel.name == name.lower()]
-    named += [kernel for kernel in kernels if kernel.display_name.lower() == name.lower()]
-    if not name or not named:
-        hint = (
-            did_you_mean(name.lower(), [kernel.name for kernel in kernels]) or "; `tfdoctor envs` lists them"
+
+    def matching(kernels: list[Kernel]) -> list[Kernel]:
+        by_name = [kernel for kernel in kernels if kernel.name == name.lower()]
+        return by_name or [
+            kernel for kernel in kernels if name and kernel.display_name.lower() == name.lower()
+        ]
+
+    jupyter = jupyter_python()
+    if offered := matching(find_kernels(jupyter, ())):
+        return offered[0]
+    kernels = find_kernels(jupyter, find_candidates().pythons)
+    found = matching(kernels)
+    if not found:
+        hint = did_you_mean(name.lower(), [kernel.name for kernel in kernels])
+        raise DoctorError(f"there is no Jupyter kernel '{name}'{hint or '; `tfdoctor envs` lists them'}")
+    if found[1:]:
+        raise DoctorError(
+            f"{len(found)} environments have a kernel '{name}': activate the one that runs Jupyter, "
+            "or pick one from `tfdoctor envs` and give it with --python"
         )
-        raise DoctorError(f"there is no Jupyter kernel '{name}'{hint}")
-    kernel = named[0]
+    return found[0]
+
+
+def kernel_named(name: str) -> tuple[Kernel, Choice]:
+    kernel = _find(name)
     if kernel.python is None:
         raise DoctorError(f"the kernel '{name}' can't be examined: {kernel.obstacle} ({kernel.file})")
     if points_nowhere(kernel.python):
