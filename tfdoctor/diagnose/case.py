@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
-from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+from tfdoctor.diagnose.requirements import applying
 from tfdoctor.knowledge.compat import Build, Compat
 from tfdoctor.knowledge.ranges import parse_version, series
 from tfdoctor.model import stack
@@ -184,22 +184,7 @@ class Case:
 
     def requirements(self, distribution: Distribution) -> dict[str, Requirement]:
         """By name, those that apply to the examined interpreter."""
-        found: dict[str, Requirement] = {}
-        for text in distribution.requires:
-            if (requirement := self._applying(text)) is not None:
-                name = canonicalize_name(requirement.name)
-                if name in found:
-                    requirement.specifier &= found[name].specifier
-                found[name] = requirement
-        return found
-
-    def _applying(self, text: str) -> Requirement | None:
-        try:
-            requirement = Requirement(text)
-            applies = requirement.marker is None or requirement.marker.evaluate(self.marker_environment)
-        except (InvalidRequirement, ValueError, KeyError):  # no installer could have honoured it either
-            return None
-        return requirement if applies else None
+        return applying(distribution.requires, self.marker_environment)
 
     @cached_property
     def marker_environment(self) -> dict[str, str]:
