@@ -41,6 +41,10 @@ wordings:
     title: JAX is told not to use the GPU
     detail: A GPU is required (--gpu), and {variable}={value} passes over the backend "{backend}".
     fix: Name the GPU first.
+  jax-kept-on-cpu:
+    title: JAX is told not to use the GPU
+    detail: A GPU is required (--gpu), and JAX_PLATFORMS=cpu hides any that JAX has.
+    fix: Unset it, and check again.
   jax-unknown-platform:
     title: "{variable} names a backend that JAX does not have"
     detail: It is set to {value}. Names must match exactly, capitals too.

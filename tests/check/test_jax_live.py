@@ -61,6 +61,11 @@ def test_the_variable_that_the_fix_sets_selects_the_backend():
     assert check(environment, "--gpu", env={**fault, name: value}).ids() == []
 
 
+def test_a_variable_that_hides_an_unknown_plugin_is_named():
+    result = check(metal_environment(), "--gpu", "--static", env={"JAX_PLATFORMS": "cpu"})
+    assert result.finding("gpu-not-found")["fix"]["commands"] == ["unset JAX_PLATFORMS"]
+
+
 def test_a_misspelt_backend_is_not_the_plugins_fault():
     result = check(metal_environment(posing_as=JAX_METAL), env={"JAX_PLATFORMS": "metal"})
     assert (result.ids(), result.report["plan"]) == (["gpu-not-found"], None)

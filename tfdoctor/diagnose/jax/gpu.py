@@ -67,6 +67,9 @@ def gpu_not_found(case: Case) -> Outcomes:
         yield Skip(
             "only a run can list the devices" if plugins else "JAX has no plugin, and --gpu was not given"
         )
+    elif case.only_jax and not case.on_mac and platforms(case) == "cpu":
+        evidence = {"variable": "JAX_PLATFORMS", "backend": None}
+        yield Fault("jax-kept-on-cpu", "observed" if devices else "files", evidence)
     elif not devices and is_bound_to_other_accelerator(case):
         yield Skip("only a run can list the devices")
     elif not plugins:

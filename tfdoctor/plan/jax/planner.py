@@ -96,7 +96,7 @@ def _with_notes(case: Case, plan: Plan, name: str | None) -> Plan:
     if "jax-windows-int32" in plan.cures and is_bound_to_other_accelerator(case):
         notes.append("JAX's own builds for Windows use only the CPU. For an NVIDIA GPU, use WSL.")
     going = {known[plugin.name].backend for plugin in case.jax_plugins} - {backend}
-    if going.intersection(chosen.split(",")) or (name and is_new and not known[name].is_default):
+    if going.intersection(chosen.split(",")) or (name and is_new and (chosen or not known[name].is_default)):
         platforms = f"{backend},cpu" if name else "cpu"
         notes.append(f"Then run `{set_variable(case.facts.shell, 'JAX_PLATFORMS', platforms)}`.")
     return replace(plan, notes=(*plan.notes, *notes))
