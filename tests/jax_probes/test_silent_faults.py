@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.jax_backend import NEWEST, faults
+from tests.jax_backend import BEST_PIN, NEWEST, faults
 from tests.jax_probes.running import (
     JAX_PROBES,
     errors_of,
@@ -64,3 +64,12 @@ def test_the_reproducer_fails_with_the_fault_and_passes_without(run, id, words):
     script = reproducer_for(run, id)
     assert words in in_python(run, "-c", script).stderr
     assert in_python(run, "-c", script, **faults()).returncode == 0
+
+
+def test_a_gpu_that_cannot_add_has_one_fault_and_its_cure_is_the_cpu():
+    run = probe(BEST_PIN, "--only", "jax-scan", "--only", "jax-dtypes", planted=["wrong:add"])
+    (finding,) = run.report["findings"]
+    assert (finding["id"], run.status) == ("wrong-result", 1)
+    assert outcomes(run) == {"jax-scan": "failed", "jax-dtypes": "failed"}
+    script = f"import jax\n{finding['fix']['code']}\nprint(jax.numpy.ones(()) + 1)"
+    assert in_python(run, "-c", script).stdout == "2.0\n"

@@ -65,6 +65,7 @@ def test_beside_tensorflow_a_required_gpu_is_an_error_if_only_jax_was_asked_for(
     run = running.probe(both_stacks(), "--gpu", "--only", "jax-scan", env={"JAX_PLATFORMS": "cpu"})
     assert (run.status, run.ids("error")) == (1, ["gpu-not-found"])
     assert {child["task"].partition("_")[0] for child in children(run)} == {"jax"}
+    assert run.report["probes"][0]["note"].endswith("with JAX_PLATFORMS=cpu")
 
 
 @pytest.fixture(scope="module")

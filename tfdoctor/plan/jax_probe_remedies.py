@@ -8,9 +8,17 @@ from tfdoctor.knowledge.jax_rows import ROWS
 from tfdoctor.knowledge.jax_rows.row import ON_CPU
 from tfdoctor.model.report import Finding, Fix
 
+_ALL_ON_CPU = Fix(
+    "Even x + 1 is wrong on this GPU, so distrust all that was computed on it. "
+    "Keep JAX on the CPU, with this straight after `import jax`.",
+    code='jax.config.update("jax_platforms", "cpu")',
+)
+
 
 def with_way_round(finding: Finding) -> Finding:
     evidence = finding.evidence
+    if evidence.get("cannot_add"):
+        return replace(finding, fix=_ALL_ON_CPU)
     examples: dict[str, str] = {}  # for each way round, the first row that it cured
     for id in evidence.get("ways_round", ()):
         examples.setdefault(evidence["cures"][id], id)
@@ -24,8 +32,9 @@ def with_way_round(finding: Finding) -> Finding:
         "Distrust what was computed with it on this GPU. " if evidence["kind"] == "wrong-numbers" else ""
     )
     how = "Run it on the CPU" if list(examples) == [ON_CPU] else "Run it on the CPU, or write it another way"
-    rest = "; the others likewise" if len(evidence["ways_round"]) > len(examples) else ""
-    summary = f"{warning}{how}{rest}. A run here showed that this gives the right numbers."
+    has_more = len(evidence["ways_round"]) > len(examples)
+    rest = " `--format json` has the code for the others." if has_more else ""
+    summary = f"{warning}{how}.{rest} A run here showed that this gives the right numbers."
     return replace(finding, fix=Fix(summary, code="\n".join(lines)))
 
 

@@ -41,7 +41,7 @@ def _start_with_cpu(jax: Any) -> dict[str, Any]:
 def _add_one(jax: Any) -> dict[str, Any]:
     import numpy
 
-    return {"result": numpy.asarray(jax.jit(lambda x: x + 1)(numpy.float32([1, 2]))).tolist()}
+    return {"error": relative_error(jax.jit(lambda x: x + 1)(numpy.float32([1, 2])), [2, 3])}
 
 
 def _measure(session: Session, jax: Any, source: str, jit: bool, with_cpu: bool) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tfdoctor.diagnose import engine as check
 from tfdoctor.diagnose.case import JAX_RUN, Case
+from tfdoctor.diagnose.jax.gpu import platforms, ran_on_accelerator
 from tfdoctor.diagnose.jax_probes.findings import findings_of
 from tfdoctor.diagnose.jax_probes.record import NO_ACCELERATOR, JaxRecord
 from tfdoctor.diagnose.jax_probes.schedule import next_run
@@ -25,7 +26,7 @@ def wanted_run(case: Case) -> RunSpec | None:
         return next_run(record)
     checks_run = next(iter(check.wanted_jax_runs(case, check.diagnose(case))), None)
     # The probes go first, which saves an import. If they don't get to their rows, check's runs say why.
-    may_import = checks_run == JAX_RUN or _has_working_accelerator(case)
+    may_import = checks_run == JAX_RUN or ran_on_accelerator(case)
     return next_run(record) if may_import and not record.runs else checks_run
 
 
@@ -40,14 +41,12 @@ def diagnose(case: Case) -> Diagnosis:
             ledger.record(finding.id, replace(finding, severity="error"))
     if (error := first_error(ledger)) and error != "gpu-not-found":
         return not_probed(ledger, ids, f"{error} comes first")
-    if _has_working_accelerator(case):
+    if ran_on_accelerator(case):
         return not_probed(ledger, ids, record.obstacle or "nothing was run", stuck=record.obstacle)
-    return not_probed(ledger, ids, NO_ACCELERATOR if case.run(JAX_RUN) else "there is no JAX to import")
-
-
-def _has_working_accelerator(case: Case) -> bool:
-    run = case.run(JAX_RUN)
-    return bool(run and run.values("jax-op") and (run.values("jax-devices") or {}).get("accelerator"))
+    if not case.run(JAX_RUN):
+        return not_probed(ledger, ids, "there is no JAX to import")
+    chosen = platforms(case)
+    return not_probed(ledger, ids, NO_ACCELERATOR + (f" with JAX_PLATFORMS={chosen}" if chosen else ""))
 
 
 def _of_probes(record: JaxRecord) -> Diagnosis:

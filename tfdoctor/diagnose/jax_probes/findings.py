@@ -21,9 +21,15 @@ def findings_of(record: JaxRecord, verdicts: Sequence[Verdict]) -> list[Finding]
     for verdict in blamed(verdicts):
         fault = verdict.fault
         if fault and fault.id != SELF_EVIDENT:
-            causes.setdefault((verdict.row.probe, fault.id, fault.wording), []).append((verdict, fault))
+            key = () if _is_from_adding(record, fault) else (verdict.row.probe, fault.id, fault.wording)
+            causes.setdefault(key, []).append((verdict, fault))
     dropped = [replace(f, evidence={**f.evidence, "framework": record.stack}) for f in dropped_work(record)]
     return [*dropped, *(_finding(record, cause) for cause in causes.values())]
+
+
+def _is_from_adding(record: JaxRecord, symptom: Symptom) -> bool:
+    """A wrong sum spoils whatever uses one, so those rows are one fault, and no way round is safe."""
+    return symptom.evidence.get("kind") == "wrong-numbers" and record.cannot_add
 
 
 def _finding(record: JaxRecord, cause: list[tuple[Verdict, Symptom]]) -> Finding:
@@ -43,6 +49,8 @@ def _finding(record: JaxRecord, cause: list[tuple[Verdict, Symptom]]) -> Finding
         "cures": {verdict.row.id: verdict.cure for verdict in alike},
         "ways_round": {v.row.id: ROWS[v.row.id].code_for(v.cure) for v in alike if v.cure},
     }
+    if _is_from_adding(record, symptom):
+        evidence["cannot_add"] = True
     if dtypes := [each.evidence["dtype"] for _, each in cause if "dtype" in each.evidence]:
         evidence["dtypes"] = list(dict.fromkeys(dtypes))
     if platforms := record.devices.get("platforms_with_cpu"):
