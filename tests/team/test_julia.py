@@ -172,6 +172,21 @@ def test_lux_has_a_fallback_of_its_own():
     assert verdict(judge(manifest(versions), "Manifest.toml")) == {CONV: "warning"}
 
 
+@pytest.mark.parametrize(("deps", "severity"), [("Metal", "warning"), ("Metal NNlib", "error")])
+def test_an_nnlib_that_only_came_along_fails_no_script(deps, severity):
+    write("Project.toml", project(*deps.split()))
+    assert verdict(judge(manifest({"Metal": "1.9.3", "NNlib": "0.9.37"}), "Manifest.toml")) == {
+        CONV: severity
+    }
+
+
+def test_a_manifest_from_before_metal_was_added_leaves_it_to_compat():
+    write("Manifest.toml", manifest({"Flux": "0.13.17", "NNlib": "0.8.21"}))
+    report = judge(project("Flux", "Metal", Flux="0.13"), "Project.toml")
+    assert (verdict(report), "Flux 0.16 may need changes" in report.plan.summary) == (BOTH, True)
+    assert verdict(judge(project("Flux", Flux="0.13"), "Project.toml")) == {}
+
+
 def test_explain_gives_the_same_command():
     log = "ERROR: Scalar indexing is disallowed.\n [9] im2col!(col::MtlArray{Float32, 2})\n"
     explained = tfdoctor.explain(write("error.log", log)).findings[0]

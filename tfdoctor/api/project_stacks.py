@@ -98,7 +98,7 @@ def judge_julia(environment: Environment, mac: Host) -> Judged:
         versions={package.name: package.version for package in environment.packages if package.version},
         all_clear="This NNlib has 2-D convolution for this Metal.jl."
         if environment.has_manifest
-        else "There is no manifest, and [compat] allows an NNlib with 2-D convolution for Metal.jl.",
+        else "No manifest has Metal.jl yet, and [compat] allows an NNlib with 2-D convolution for it.",
     )
 
 

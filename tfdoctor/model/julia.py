@@ -37,6 +37,7 @@ class Environment:
     packages: tuple[Package, ...]
     compat: tuple[CompatEntry, ...]
     has_manifest: bool
+    direct: tuple[str, ...] | None = None  # those of the packages that the project's [deps] names, if known
     julia: str | None = None  # the one that wrote the manifest
     only_for_julia: str | None = None  # as in Manifest-v1.11.toml
     notebook: str | None = None  # the path of the Pluto notebook that holds it

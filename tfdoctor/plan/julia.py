@@ -11,7 +11,7 @@ from packaging.version import Version
 from tfdoctor.diagnose.manifests.answers import Judgement
 from tfdoctor.diagnose.manifests.julia import CHECKS, behind, holding_back
 from tfdoctor.knowledge.julia import load_julia
-from tfdoctor.model.julia import JULIA, Environment
+from tfdoctor.model.julia import FLUX, JULIA, Environment
 from tfdoctor.model.machine import Shell
 from tfdoctor.model.report import Finding, Fix, Plan
 from tfdoctor.plan.shell import command_line
@@ -64,7 +64,9 @@ def _update_fix(environment: Environment) -> Fix:
     steps += ["raise [compat]"] if holders else []
     lead = ", ".join(steps) + " and " * bool(steps) + f"update Julia's packages{_julia(environment)}"
     command = _line(update_command(environment.folder, [*frees, *bounds]))
-    return Fix(f"{lead[0].upper()}{lead[1:]}. {_THEN}.", (command,))
+    flux = f"Flux {table.bounds[FLUX]} may need changes to your training code. "
+    caveat = flux if any(each.name == FLUX for each in holders) else ""
+    return Fix(f"{lead[0].upper()}{lead[1:]}. {caveat}{_THEN}.", (command,))
 
 
 def _julia(environment: Environment) -> str:

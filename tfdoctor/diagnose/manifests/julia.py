@@ -94,7 +94,13 @@ def _convolution(environment: Environment, mac: Host) -> _Answer:
     finding = _finding(NO_CONVOLUTION, environment, table.convolution)
     if environment.package(LUX) and not environment.package(FLUX):
         return _milder(finding, "Lux's own layers may get by on a slow fallback.")
+    if not environment.package(FLUX) and _is_nnlib_incidental(environment):
+        return _milder(finding, "NNlib is here only because another package needs it.")
     return finding
+
+
+def _is_nnlib_incidental(environment: Environment) -> bool:
+    return environment.direct is not None and {NNLIB, FLUX, LUX}.isdisjoint(environment.direct)
 
 
 def _other_gaps(environment: Environment, mac: Host) -> _Answer:

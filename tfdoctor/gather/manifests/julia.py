@@ -14,7 +14,7 @@ from tfdoctor.gather.manifests.julia_ranges import from_julia
 from tfdoctor.gather.manifests.limits import LONGEST_RANGE
 from tfdoctor.gather.manifests.source import STANDARD_INPUT, Source, listed, read_source, strings, table
 from tfdoctor.knowledge.julia import load_julia
-from tfdoctor.model.julia import JULIA, CompatEntry, Environment, JuliaFile, Package
+from tfdoctor.model.julia import JULIA, METAL, CompatEntry, Environment, JuliaFile, Package
 
 _DEEPEST_WORKSPACE = 4
 _RELEASE = re.compile(r"v?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})(?:[-+][\w.+-]*)?")
@@ -32,7 +32,8 @@ def read_julia(source: Source, document: dict[str, Any]) -> JuliaFile:
         project = None if is_pasted else _project_in(os.path.dirname(source.path))
         return JuliaFile((_environment(project, given),))
     manifests = [] if is_pasted else [_load(path) for path in _manifests_of(given)]
-    return JuliaFile(tuple(_environment(given, each) for each in manifests) or (_environment(given, None),))
+    environments = tuple(dict.fromkeys(_environment(given, each) for each in manifests))
+    return JuliaFile(environments or (_environment(given, None),))
 
 
 def read_notebook(source: Source) -> JuliaFile:
@@ -89,6 +90,9 @@ def _workspaces_above(folder: str) -> list[str]:
 
 
 def _environment(project: _Toml | None, manifest: _Toml | None) -> Environment:
+    direct = tuple(package.name for package in _wished(project)) if project else None
+    if manifest and METAL in (direct or ()) and all(package.name != METAL for package in _locked(manifest)):
+        manifest = None  # it is out of date, so Pkg must resolve again
     main, home = manifest or project, project or manifest
     assert main
     assert home
@@ -100,6 +104,7 @@ def _environment(project: _Toml | None, manifest: _Toml | None) -> Environment:
         packages=tuple(_locked(main) if manifest else _wished(main)),
         compat=tuple(_compat(project)) if project else (),
         has_manifest=manifest is not None,
+        direct=direct,
         julia=written_by[1] if written_by else None,
         only_for_julia=versioned[1] if versioned else None,
     )
