@@ -146,6 +146,7 @@ def test_a_range_of_pythons_is_judged_on_the_newest_that_can_have_a_working_jax(
 
 def test_a_successor_is_offered_where_python_allows():
     assert "successor: jax-mps==" in judge("jax-metal", **on("3.12")).findings[0].fix.summary
+    assert "successor: jax-mps==" in judge("jax>=0.6", gpu=True, **on("3.12")).findings[0].fix.summary
     assert "successor" not in judge("jax-metal", **on("3.10")).findings[0].fix.summary
 
 
@@ -205,3 +206,52 @@ def test_in_a_folder_the_file_for_macs_speaks():
 def test_both_stacks_are_judged():
     report = judge("tensorflow==2.20.0\ntensorflow-metal\njax-metal\n")
     assert verdict(report) == {"plugin-cannot-load": "error", **TOO_NEW}
+
+
+@pytest.mark.parametrize("build", ["=*=*cuda*", " 0.4.23 cuda120py311_0", "[build=cuda*]"])
+def test_condas_cuda_build_needs_a_file_for_macs(build):
+    text = "dependencies:\n  - python=3.11\n  - jax\n  - jaxlib{}\n"
+    report = judge(text.format(build), "environment.yml")
+    assert verdict(report) == {"no-mac-wheel": "error"}
+    assert "environment-mac.yml" in report.findings[0].fix.summary
+    write("environment-mac.yml", text.format("=*=cpu*"))
+    assert verdict(tfdoctor.check(files=".")) == {}
+
+
+def test_the_marker_does_not_undo_the_edit_of_a_warning():
+    moved, marked = judge("jax==0.4.28\njaxlib==0.4.28\njax-metal==0.1.0\n", "requirements.txt").findings
+    assert (moved.severity, "jax-metal==0.1.1; sys_platform" in moved.fix.code) == ("warning", True)
+    assert (marked.id, marked.fix.code) == ("plugin-needs-marker", None)
+
+
+def test_a_pin_that_every_system_shares_stays_one_line():
+    fix = judge("jax==0.4.38\njaxlib==0.4.35\n", "requirements.txt").findings[0].fix
+    assert [line for line in fix.code.splitlines() if line.startswith("jax==")] == ["jax==0.4.38"]
+    assert fix.code.count("jaxlib==") == 2
+
+
+def test_pins_go_into_the_plugins_extra_and_leave_the_main_range():
+    text = '[project]\ndependencies = ["jax>=0.4.30"]\n[project.optional-dependencies]\n'
+    path = write("pyproject.toml", text + 'metal = [\n    "jax-metal",\n]\n')
+    apply(path, tfdoctor.check(files=path, **on("3.12")).findings[0].fix)
+    report = tfdoctor.check(files=path, **on("3.12"))
+    assert (verdict(report), dict(report.versions), path.read_text().startswith(text)) == ({}, WORKING, True)
+
+
+def test_the_cap_on_numpy_comes_with_that_on_scipy_where_there_is_one():
+    assert "scipy<1.13" in judge("jax==0.4.20\njaxlib==0.4.20").findings[0].fix.summary
+    assert "scipy" not in judge("jax==0.4.25\njaxlib==0.4.25").findings[0].fix.summary
+
+
+def test_macs_keep_the_range_of_jax_and_lose_only_the_accelerator():
+    path = write_project(["jax[cuda12]>=0.6"])
+    fix = tfdoctor.check(files=path).findings[0].fix
+    assert [line.partition(";")[0] for line in fix.code.splitlines()] == ['"jax[cuda12]>=0.6', '"jax>=0.6']
+    apply(path, fix)
+    assert verdict(tfdoctor.check(files=path)) == {}
+
+
+@pytest.mark.parametrize(("allowed", "needed"), [(">=3.9,<3.13", ">=3.10,<3.13"), (">=3.10", None)])
+def test_pins_that_the_oldest_python_cannot_lock_raise_the_floor(allowed, needed):
+    fix = judge(project(allowed, "jax", f"jax-metal; {MAC}"), "pyproject.toml").findings[0].fix
+    assert re.findall(r'requires-python = "(.*?)"', fix.summary) == [needed] * bool(needed)

@@ -60,6 +60,7 @@ class Entry:
     file: str = ""
     line: int | None = None
     syntax: Syntax = "requirements"
+    is_cuda_build: bool = False  # as in conda's jaxlib=*=*cuda*
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,9 @@ def is_not_for_macs(entry: Entry) -> bool:
 
 
 def _foreign_build(entry: Entry) -> str:
-    """As in jax[cuda12], or jaxlib==0.4.23+cuda12.cudnn89."""
+    """As in jax[cuda12], jaxlib==0.4.23+cuda12.cudnn89, or conda's jaxlib=*=*cuda*."""
+    if entry.is_cuda_build:
+        return "=*=*cuda*"
     extras = [f"[{extra}]" for extra in entry.extras if extra.startswith(_OTHER_HARDWARE)]
     return "".join(extras[:1] or [each for each in entry.ranges if "+cuda" in each][:1])
 
@@ -38,7 +40,7 @@ def no_mac_wheel(resolution: JaxResolution, request: Request) -> Answers:
     for entry in foreign[:1]:
         package = entry.name + (_foreign_build(entry) if entry.name in HALVES else "")
         wording = "project-extra" if package.endswith("]") else "project-package"
-        yield fault(wording, entry, package=package, asked=package, macs=macs)
+        yield fault(wording, entry, package=package, asked=package, macs=macs, cuda_build=entry.is_cuda_build)
     if foreign:
         return
     for name in (*resolution.plugin_names, JAXLIB):

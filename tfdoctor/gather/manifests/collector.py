@@ -113,9 +113,9 @@ class Collector:
         if match is None:
             self.source.refuse(line, f"'{text}' is not a conda package")
         bracketed = re.search(r"""version\s*=\s*['"]?([^'"]+)""", match[3] or "")
-        self.add(
-            match[1], bracketed[1] if bracketed else match[2], line, from_conda, origin="conda", **fields
-        )
+        is_cuda_build = "cuda" in match[2] + (match[3] or "")
+        fields = {**fields, "origin": "conda", "is_cuda_build": is_cuda_build}
+        self.add(match[1], bracketed[1] if bracketed else match[2], line, from_conda, **fields)
 
     def add_requirement(self, text: str, locate: Callable[[], int | None], **fields: Any) -> None:
         """A standard requirement, a URL or a path. Finding its line costs, so that is put off."""

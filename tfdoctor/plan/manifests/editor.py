@@ -15,12 +15,12 @@ from packaging.version import Version
 from tfdoctor.diagnose.manifests.engine import R, Verdict
 from tfdoctor.diagnose.manifests.intent import is_installed_elsewhere
 from tfdoctor.diagnose.manifests.selection import Install, Place, holds
-from tfdoctor.knowledge.ranges import spelled
+from tfdoctor.knowledge.ranges import allows, parse_version, spelled
 from tfdoctor.model.facts import Request
 from tfdoctor.model.manifest import PYTHON, Entry, Syntax, names_mac
 from tfdoctor.model.report import INTERNAL_ERROR, Finding, Fix
 from tfdoctor.plan.manifests.pins import Pins
-from tfdoctor.plan.manifests.syntax import Line, python_line, written
+from tfdoctor.plan.manifests.syntax import Line, joined, mac_markers, python_line, written
 
 
 class Editor(ABC, Generic[R]):
@@ -58,7 +58,7 @@ class Editor(ABC, Generic[R]):
         return self._cure(finding)
 
     def _add_marker(self, plugin: str) -> Fix:
-        others = (self._fix_for(f) for f in self._verdict.findings if f.severity == "error")
+        others = (self._fix_for(f) for f in self._verdict.findings if f.id != "plugin-needs-marker")
         if any(fix and plugin in (fix.code or "") for fix in others):
             return Fix("The lines above add the marker.")
         own = [entry for entry in self._entries if entry.name == plugin]
@@ -70,12 +70,12 @@ class Editor(ABC, Generic[R]):
     def _move_to(self, pins: Pins, replaces: Callable[[Entry], bool]) -> Fix:
         fix = self._rewrite(pins.specifiers, replaces)
         named = self._verdict.pythons
-        if set(named or [self._resolution.python]).issubset(pins.pythons) or (
-            named and not set(named).isdisjoint(pins.pythons)
-        ):
+        # A lock must hold for the oldest Python that the project allows, so that one must take the pins.
+        if (named[0] if named else self._resolution.python) in pins.pythons:
             return fix
-        span = pins.pythons[0] + (f" to {pins.pythons[-1]}" if pins.pythons[1:] else "")
-        line = self._python_line(_range(pins.pythons), pins.pythons[-1])
+        pythons = tuple(python for python in pins.pythons if python in named) or pins.pythons
+        span = pythons[0] + (f" to {pythons[-1]}" if pythons[1:] else "")
+        line = self._python_line(_range(pythons), pythons[-1])
         change = f": set `{line}`" if line and named else ""
         return replace(fix, summary=f"Use Python {span}{change}. {fix.summary}")
 
@@ -110,11 +110,11 @@ class Editor(ABC, Generic[R]):
         self, pins: Mapping[str, str], replaces: Callable[[Entry], bool] = lambda entry: False
     ) -> Fix:
         old = [entry for entry in self._entries if entry.name in pins or replaces(entry)]
-        # An included file's open requirement is narrowed by the new pin, and can stay as it is.
+        # A range in another file or section is narrowed by the new pin, and can stay as it is.
         home = max(reversed(old), key=lambda e: e.name in self._resolution.PLUGINS, default=None)
         old = [e for e in old if home is None or _place(e) == _place(home) or not _is_harmless(e, pins)]
         syntax = home.syntax if home else self._source.manifest.syntax
-        here, others = _markers(self._resolution.place.machine)
+        here, others = mac_markers(self._resolution.place.machine)
         is_shared = self._is_shared(old)
         lines = [line for entry in old for line in self._kept(entry, others, is_shared, syntax, pins)]
         for name, specifier in pins.items():
@@ -122,7 +122,9 @@ class Editor(ABC, Generic[R]):
             is_for_all = syntax == "pipfile" and not self._is_for_macs_only(name)
             lines.append(Line(name, specifier, here if is_shared and not is_for_all else ""))
         lines.sort(key=lambda line: list(pins).index(line.name) if line.name in pins else -1)
-        return self._fix(old, written(lines, syntax), self._table(syntax, is_shared, old))
+        return self._fix(
+            old, written(joined(lines, here, others), syntax), self._table(syntax, is_shared, old)
+        )
 
     def _is_shared(self, old: list[Entry]) -> bool:
         is_marked = any(entry.marker for entry in old) and self._source.manifest.syntax != "pixi"
@@ -192,7 +194,14 @@ def _place(entry: Entry) -> tuple[str, str]:
 
 
 def _is_harmless(entry: Entry, pins: Mapping[str, str]) -> bool:
-    return entry.name in pins and entry.ranges == ("",) and not entry.extras
+    if entry.name not in pins or entry.extras:
+        return False
+    # The other formats are tables, which may hold a name only once.
+    can_repeat = entry.syntax in ("requirements", "pyproject", "setup.cfg") and entry.origin == "index"
+    pinned = parse_version(pins[entry.name].removeprefix("=="))
+    return entry.ranges == ("",) or bool(
+        can_repeat and pinned and any(allows(SpecifierSet(each), pinned) for each in entry.ranges)
+    )
 
 
 def _places(entries: list[Entry]) -> str:
@@ -204,14 +213,6 @@ def _places(entries: list[Entry]) -> str:
         *first, last = map(str, sorted(set(numbers))) if numbers else ["?"]
         parts.append(f"lines {', '.join(first)} and {last} of {file}" if first else f"line {last} of {file}")
     return " and ".join(parts)
-
-
-def _markers(machine: str) -> tuple[str, str]:
-    """For Macs like this one, and for all other machines."""
-    return (
-        f"sys_platform == 'darwin' and platform_machine == '{machine}'",
-        f"sys_platform != 'darwin' or platform_machine != '{machine}'",
-    )
 
 
 def _range(pythons: tuple[str, ...]) -> str:

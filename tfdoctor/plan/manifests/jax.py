@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 
-from tfdoctor.diagnose.manifests.jax_resolution import HALVES, JAX, SHARED, JaxResolution, Pick
+from tfdoctor.diagnose.manifests.jax_resolution import HALVES, JAX, JAXLIB, SHARED, JaxResolution, Pick
 from tfdoctor.diagnose.manifests.jax_wheels import is_not_for_macs
 from tfdoctor.diagnose.manifests.releases import lowest_versions
 from tfdoctor.knowledge import compat_jax
@@ -21,10 +21,28 @@ from tfdoctor.plan.manifests.pins import Pins
 
 class JaxEditor(Editor[JaxResolution]):
     def _cure(self, finding: Finding) -> Fix | None:
+        if finding.evidence.get("cuda_build"):  # conda has no markers, so one file can't serve both
+            return Fix("Give Macs a copy of this file, named environment-mac.yml, with no CUDA build in it.")
         if finding.id == "numpy-mismatch":
-            return self._rewrite({finding.evidence["package"]: finding.evidence["needs"]})
-        fix = self._move_pair()
-        if fix and finding.id == "jax-too-new" and self._resolution.wants(stack.JAX_METAL):
+            fix = self._rewrite({finding.evidence["package"]: finding.evidence["needs"]})
+            return replace(fix, summary=self._unread_caps() + fix.summary)
+        return self._drop_accelerator() or self._offering_successor(self._move_pair(), finding)
+
+    def _drop_accelerator(self) -> Fix | None:
+        """Where a Mac can have the project's own JAX, it needs no pin: only to be spared jax[cuda12]."""
+        source, choice = self._source, self._source.consistent or {}
+        foreign = {entry.name for entry in source.entries if is_not_for_macs(entry)}
+        wants_gpu = source.wants_plugin or self._request.gpu
+        if wants_gpu or not foreign or JAXLIB in foreign or not (source.wants(JAX) and JAXLIB in choice):
+            return None
+        first, *others = source.demand(JAX).ranges
+        if others or compat_jax.bounds(source.compat, choice[JAXLIB].version):
+            return None
+        return self._rewrite({JAX: spelled(first)}, is_not_for_macs)
+
+    def _offering_successor(self, fix: Fix | None, finding: Finding) -> Fix | None:
+        gets_jax_metal = self._resolution.wants(stack.JAX_METAL) or not self._resolution.wants_plugin
+        if fix and gets_jax_metal and finding.id in ("jax-too-new", "gpu-not-found"):
             return replace(fix, summary=self._successor() + fix.summary)
         return fix
 
@@ -77,13 +95,20 @@ class JaxEditor(Editor[JaxResolution]):
                 specifiers[name] = spelled(simplest(needs))
         return specifiers
 
+    def _unread_caps(self) -> str:
+        """NumPy's cap alone would leave such a JAX half working."""
+        jaxlib = self._resolution.version(JAXLIB)
+        caps = compat_jax.bounds(self._resolution.compat, jaxlib) if jaxlib else ()
+        unread = (f"{cap.package}{spelled(cap.works)}" for cap in caps if cap.package not in SHARED)
+        return "".join(f"This jaxlib needs {each} as well: add that if it is missing. " for each in unread)
+
     def _successor(self) -> str:
         resolution, place = self._resolution, self._resolution.place
         best = successors(resolution.compat, resolution.python, place.machine, resolution.macos)[:1]
         if not (best and (plugin := best[0].plugin)):
             return ""
         pins = f"{plugin.name}=={plugin.version} with jax=={best[0].jax.version}"
-        return f"For a newer JAX, move to a maintained successor: {pins}. The lines below keep jax-metal. "
+        return f"For a newer JAX, move to a maintained successor: {pins}. The lines below use jax-metal. "
 
 
 def _is_replaced(entry: Entry) -> bool:

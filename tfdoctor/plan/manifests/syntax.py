@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tfdoctor.model.manifest import Syntax
 
@@ -19,6 +19,22 @@ class Line:
     def standard(self) -> str:
         extras = f"[{','.join(self.extras)}]" if self.extras else ""
         return f"{self.name}{extras}{self.specifier}" + (f"; {self.marker}" if self.marker else "")
+
+
+def mac_markers(machine: str) -> tuple[str, str]:
+    """For Macs like this one, and for all other machines."""
+    return (
+        f"sys_platform == 'darwin' and platform_machine == '{machine}'",
+        f"sys_platform != 'darwin' or platform_machine != '{machine}'",
+    )
+
+
+def joined(lines: list[Line], here: str, others: str) -> list[Line]:
+    """One line with no marker, where Macs and other systems get the same."""
+    on_macs = {replace(line, marker="") for line in lines if line.marker == here}
+    same = on_macs & {replace(line, marker="") for line in lines if line.marker == others}
+    plain = ((line, replace(line, marker="")) for line in lines)
+    return list(dict.fromkeys(bare if bare in same else line for line, bare in plain))
 
 
 def written(lines: Sequence[Line], syntax: Syntax) -> list[str]:
