@@ -75,7 +75,9 @@ def _examine(choice: Choice, host: Host, binary: Binary, timeout: float) -> Inte
     try:
         run = run_worker([*launcher, str(python)], RunSpec("interpreter.describe"), timeout)
     except OSError as error:
-        if error.errno in (errno.ENOEXEC, _BAD_CPU) and binary.system and not binary.problem:
+        # A program that was copied from Windows has no execute bit either.
+        is_copied = error.errno == errno.EACCES and binary.system != this_system()
+        if (error.errno in (errno.ENOEXEC, _BAD_CPU) or is_copied) and binary.system and not binary.problem:
             return _from_files(choice, binary, "foreign", "is built for another kind of machine")
         return _from_files(choice, binary, "fails", f"can't be started ({error.strerror})")
     if description := run.values("describe"):
