@@ -68,7 +68,7 @@ def _finding(finding: Finding, report: Report, terminal: Terminal, verbose: bool
         return
     lines = words.fix_lines(finding)
     yield from terminal.prose(fix.summary.rstrip(".") + ":" if lines else fix.summary, "  ")
-    yield from (terminal.verbatim(line, "    ", "cyan") for line in lines)
+    yield from (terminal.verbatim(line, "    ", "cyan") if line else "" for line in lines)
 
 
 def _quoted(finding: Finding, verbose: bool) -> list[str]:

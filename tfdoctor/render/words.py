@@ -66,7 +66,11 @@ def quoted(finding: Finding) -> list[str]:
 
 def fix_lines(finding: Finding) -> list[str]:
     code, commands = (finding.fix.code or "").splitlines(), finding.fix.commands
-    return [as_text(line) for line in ([*code, *commands] if finding.location else [*commands, *code])]
+    # Without a word between them, a command looks like one more line for the file.
+    if code and commands and finding.location:
+        return [as_text(line) for line in (*code, "", "# Then run, in the shell:", *commands)]
+    between = ["", "# In your script:"] if code and commands else []
+    return [as_text(line) for line in (*commands, *between, *code)]
 
 
 def has_own_fix(finding: Finding, report: Report) -> bool:
