@@ -116,14 +116,7 @@ def test_a_slightly_wrong_convolution_is_traced_with_the_users_inputs(tmp_path):
     assert 0.002 < evidence["relative_error"] < 0.05
     assert results(run)["outputs"]["measurements"]["shapes"] == [[5, 12, 12, 1], [5, 3]]
     assert "the CPU is faster" in run.finding("gpu-slower")["detail"]
-    assert "98765" not in json.dumps(
-        [
-            step["values"]
-            for child in run.report["facts"]["runs"]
-            for step in child["steps"]
-            if step["name"] != "training"
-        ]
-    )
+    assert ".98765" not in run.stdout
 
 
 def test_a_crash_in_a_subclassed_model_is_traced_into_its_block(tmp_path):

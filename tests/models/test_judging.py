@@ -64,7 +64,7 @@ def probed():
         while spec := wanted_run(Case(facts, load_compat())):
             assert spec.task == TASK
             assert len(facts.runs) < 15
-            steps = [Step("inputs", "done", values=REFERENCE["inputs"])]
+            steps = [Step("import", "done", 4), Step("inputs", "done", values=REFERENCE["inputs"])]
             for row in (row for row in spec.rows if not row.startswith("search")):
                 name = row.partition(":")[0]
                 usual = {**REFERENCE, "memory": FLAT} if spec.plugin_hidden else {**RIGHT, "walk": {}}
@@ -176,3 +176,10 @@ def test_the_first_run_is_the_reference():
     facts = replace(facts_of(gpu_environment()), probing=Probing((), model=ProbedModel("net.keras")))
     rows = ("outputs", "layers", "gradients", "training", "speed")
     assert wanted_run(Case(facts, load_compat())) == RunSpec(TASK, plugin_hidden=True, rows=rows)
+
+
+def test_a_model_that_is_slow_to_train_is_timed_only_if_its_numbers_are_right(probed):
+    slow = {"training": Step("training", "done", 30, REFERENCE["training"])}
+    assert result(probed(slow), "speed").outcome == "passed"
+    report = probed(slow, gradients={"errors": [0.2, 0, 0, 0]})
+    assert (raised(report), result(report, "speed").outcome) == (["wrong-result"], "skipped")

@@ -22,6 +22,8 @@ STEPS = {
     "speed": "timing the model",
     "memory": "repeating the model's step",
 }
+TRAINING_STEPS = ("training", "speed", "memory")
+_SLOW_IN_IMPORTS = 3
 _BEFORE_THE_MODEL = ("start", "file", "import", "keras", "devices")
 _LOADING = ("load", "inputs")
 
@@ -79,6 +81,13 @@ class ModelRecord:
     def too_big(self) -> str:
         cap = f"{self.model.memory_cap / 2**20:,.0f} MB"
         return f"needs more than the memory cap of {cap}: raise it with --memory-cap, or give fewer --inputs"
+
+    @property
+    def is_slow_to_train(self) -> bool:
+        """Then the GPU trains it in a child of its own, and only once its numbers have proved right."""
+        seconds = {name: step.seconds for name, step in self.references.items()}
+        training = seconds.get("training", 0) + seconds.get("speed", 0)
+        return training > _SLOW_IN_IMPORTS * seconds.get("import", training)
 
     def is_near_cap(self) -> bool:
         """Whether the model alone takes so much that the GPU's child can't be blamed for passing the cap."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from tfdoctor.diagnose.case import Case
-from tfdoctor.diagnose.models.record import STEPS, TASK, ModelRecord
+from tfdoctor.diagnose.models.record import STEPS, TASK, TRAINING_STEPS, ModelRecord
 from tfdoctor.diagnose.models.verdicts import Verdict, causes, verdicts_of, wrong_alone
 from tfdoctor.knowledge.code_changes import HIDE_GPU, ON_CPU
 from tfdoctor.knowledge.workarounds import NO_META_OPTIMIZER, WORKAROUNDS
@@ -30,9 +30,12 @@ def next_run(case: Case, record: ModelRecord) -> RunSpec | None:
     usable = [name for name in STEPS if record.reference("speed" if name == "memory" else name)]
     first_attempts = {name: plain[0].step for name in STEPS if (plain := record.plain(name))}
     needs = {**_NEEDS, "training": "gradients"} if "gradients" in usable else _NEEDS
-    if rows := _still_to_run(usable, first_attempts, needs):
-        return RunSpec(TASK, rows=rows)
+    rows = _still_to_run(usable, first_attempts, needs)
+    if now := tuple(name for name in rows if not (record.is_slow_to_train and name in TRAINING_STEPS)):
+        return RunSpec(TASK, rows=now)
     suspects = causes(verdicts_of(record))
+    if rows and not suspects:
+        return RunSpec(TASK, rows=rows)
     wanted: list[RunSpec | None] = [
         _second_try(record, verdict) for verdict in suspects if not verdict.is_retried
     ]

@@ -96,7 +96,7 @@ def _why_not_run(record: ModelRecord, name: str) -> str:
         return f"{failures.FAILS_ON_CPU_TOO} ({cause_of(reference)})"
     if record.last_straw:
         return "the GPU had stopped taking work"
-    return record.obstacle or "an earlier step did not finish"
+    return record.obstacle or "an earlier probe failed"
 
 
 def _latest(record: ModelRecord, name: str) -> Values:

@@ -28,6 +28,9 @@ def layer_script(finding: Finding, recipe: Mapping[str, Any]) -> str:
 
 def _inputs(tensors: Sequence[Mapping[str, Any]], floats: str = "values") -> str:
     def made_up(seed: int, tensor: Mapping[str, Any]) -> str:
+        if tensor.get("is_padding"):
+            batch, length = tensor["shape"]
+            return f"numpy.arange({length}) <= integers({length}, {batch}, 1)"
         sizes = [*map(str, tensor["shape"]), f"seed={seed}"]
         call = f"integers({tensor['below']}, " if tensor["below"] else f"{floats}("
         dtype = "tf.bfloat16.as_numpy_dtype" if tensor["dtype"] == "bfloat16" else repr(tensor["dtype"])

@@ -33,6 +33,7 @@ def _stepper(subject: Subject, trainer: Trainer | None, size: int) -> Callable[[
     else:
         step = tf.function(lambda inputs: as_tensors(subject.run(inputs)), autograph=False)
         arguments = (subject.examples(size),)  # type: ignore[assignment]
+        step(*arguments)  # traces it
 
     def timed() -> float:
         subject.report_progress(batch=size)
@@ -55,7 +56,9 @@ def measure_speed(subject: Subject, trainer: Trainer | None) -> dict[str, Any]:
             if last and last["step_seconds"] * growth > longest:
                 break
             try:
-                timings.append({"batch": size, **_time(_stepper(subject, trainer, size))})
+                timings.append(
+                    {"batch": size, **_time(_stepper(subject, trainer, size), subject.is_reference)}
+                )
             except tf.errors.ResourceExhaustedError:
                 break
             except (ValueError, tf.errors.OpError):  # the model may take only some batch sizes
@@ -76,9 +79,10 @@ def _sizes(subject: Subject) -> list[int]:
     return [size for size in _BATCH_SIZES if size <= max(most, 1)]
 
 
-def _time(step: Callable[[], float]) -> dict[str, Any]:
-    step()
-    before, seconds = yardstick(_YARDSTICK_SECONDS), [step()]
+def _time(step: Callable[[], float], on_cpu: bool) -> dict[str, Any]:
+    before, first = yardstick(_YARDSTICK_SECONDS), step()
+    # A GPU compiles its kernels for each new shape. A long step on the CPU needs no warm-up.
+    seconds = [first if on_cpu and first > _SLOW_STEP_SECONDS else step()]
     while sum(seconds) < (_TIMING_SECONDS if len(seconds) > 1 else _SLOW_STEP_SECONDS):
         seconds.append(step())
     after = yardstick(_YARDSTICK_SECONDS)

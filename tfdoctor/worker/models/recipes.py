@@ -109,7 +109,13 @@ def _arguments(call: Call) -> dict[str, Any]:
         return value
 
     kwargs = {key: described(value) for key, value in call.kwargs.items() if key not in ("training", "mask")}
-    return {"args": described(call.args), "kwargs": kwargs, "inputs": inputs}
+    args = described(call.args)
+    # A mask makes an RNN use another kernel.
+    mask = call.kwargs.get("mask", getattr(next(iter(call.args), None), "_keras_mask", None))
+    if isinstance(mask, tf.Tensor) and mask.shape.rank == 2 and hasattr(call.layer, "return_sequences"):
+        kwargs["mask"] = described(mask)
+        inputs[-1]["is_padding"] = True
+    return {"args": args, "kwargs": kwargs, "inputs": inputs}
 
 
 def _tensor(tensor: Any, below: int | None = None) -> dict[str, Any]:

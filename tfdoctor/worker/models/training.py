@@ -16,7 +16,7 @@ from .places import places_of
 from .subject import Subject, as_tensors
 from .sweep import variable_of
 
-_STEPS = 6
+_STEPS = 5
 _MOST_OPTIMIZED = 24  # weights; the others take a small, plain step
 _PLAIN_RATE = 1e-5
 _HALF_LOSS_SCALE = 128.0  # or small gradients would round to nothing in float16
