@@ -43,6 +43,10 @@ wordings:
     title: ml-dtypes does not fit TensorFlow or JAX
     severity: error
     detail: Each needs a narrow range of ml-dtypes, so installing one of them often breaks the other.
+  log-scipy:
+    title: SciPy is too new for this JAX
+    severity: error
+    detail: This JAX wraps a function that SciPy 1.13 removed.
   log-unmet:
     detail: "{package} asks for a version of {needed} that is not installed."
   log-unresolved:
@@ -58,6 +62,9 @@ patterns:
     wording: log-ml-dtypes
   - line: "cannot import name '\\w+' from 'ml_dtypes"
     wording: log-ml-dtypes
+  - line: "module 'scipy\\.linalg' has no attribute 'tri[lu]'"
+    context: 'jax'
+    wording: log-scipy
   - line: 'JAX requires ml_dtypes version'
     wording: log-ml-dtypes
   - line: >-

@@ -47,7 +47,7 @@ wordings:
     fix: Unset it, and check again.
   jax-unknown-platform:
     title: "{variable} names a backend that JAX does not have"
-    detail: It is set to {value}. Names must match exactly, capitals too.
+    detail: It is set to {value}. Each backend that it names must be installed, and spelt exactly, capitals too.
     fix: Correct it, here and in your shell's start-up file.
   project-jax:
     title: A Mac will get no GPU from this file

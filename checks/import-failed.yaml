@@ -11,6 +11,10 @@ wordings:
   jax-later-step:
     title: JAX imports, but fails at once
     detail: While {doing}, it raised an exception that tfdoctor does not recognise.
+  jax-xla-flags:
+    title: XLA_FLAGS holds a flag that this JAX does not have
+    detail: JAX ends the process when it meets one. Flags come and go between its releases.
+    fix: Take that flag out, here and in your shell's start-up file, or unset the variable.
   import:
     detail: It raised an exception that tfdoctor does not recognise.
   later-step:

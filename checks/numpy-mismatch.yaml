@@ -79,6 +79,8 @@ patterns:
     wording: log-newer
   - line: 'compiled using NumPy 1\.x cannot be run'
     wording: log-newer
+  - line: 'Unknown NumPy dtype [^\n]{0,80}itemsize 0'
+    wording: log-newer
   - line: 'was removed in the NumPy 2'
     wording: log-newer
   - line: 'numpy\.dtype size changed, may indicate binary incompatibility\. Expected 96'

@@ -73,6 +73,19 @@ def test_a_misspelt_backend_is_not_the_plugins_fault():
 
 
 @pytest.mark.parametrize(
+    ("variable", "value", "id", "command"),
+    [
+        ("JAX_PLATFORMS", "cuda", "gpu-not-found", "export JAX_PLATFORMS=METAL,cpu"),
+        ("XLA_FLAGS", "--xla_gpu_long_gone=true", "import-failed", "unset XLA_FLAGS"),
+    ],
+)
+def test_a_variable_from_another_machine_is_not_the_plugins_fault(variable, value, id, command):
+    result = check(metal_environment(posing_as=JAX_METAL), env={variable: value})
+    assert (result.ids(), result.report["plan"]) == ([id], None)
+    assert result.finding(id)["fix"]["commands"] == [command]
+
+
+@pytest.mark.parametrize(
     ("requirements", "id"),
     [
         (["jaxlib==0.4.38"], "jax-jaxlib-mismatch"),
@@ -82,6 +95,7 @@ def test_a_misspelt_backend_is_not_the_plugins_fault():
 def test_a_predicted_failure_of_the_import_is_evidence(tmp_path, requirements, id):
     result = check(jax_environment().copy(tmp_path / "env").install("--no-deps", *requirements))
     assert (result.ids(), result.finding(id)["basis"]) == ([id], "observed")
+    assert "plugin" not in result.finding(id)["detail"]
 
 
 def test_both_stacks_are_examined_each_in_its_own_child():

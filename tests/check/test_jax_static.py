@@ -114,6 +114,14 @@ def test_metaljax_must_be_named(tmp_path):
     assert raised(judge(with_variables(facts, JAX_PLATFORMS="METAL")), "error") == ["gpu-not-found"]
 
 
+@pytest.mark.parametrize("value", ["mps", "metal,cpu", "cpu,metal"])
+def test_a_backend_that_is_misspelt_or_another_plugins(pinned, value):
+    (finding,) = (
+        f for f in judge(with_variables(pinned, JAX_PLATFORMS=value)).findings if f.severity == "error"
+    )
+    assert finding.fix.commands == ("export JAX_PLATFORMS=METAL,cpu",)
+
+
 def test_the_cpu_is_healthy_unless_the_gpu_is_required(tmp_path):
     facts = facts_of(jax.pinned().copy(tmp_path / "env").uninstall("jax-metal"))
     assert (raised(judge(facts)), judge(facts).plan) == ([], None)
@@ -134,6 +142,12 @@ def test_what_jax_requires(pinned, versions, severity, id):
     assert raised(report) == raised(report, severity) == [id]
     assert "TensorFlow" not in report.findings[0].title + report.findings[0].detail
     assert "jax==0.5.0" in report.plan.install
+
+
+def test_numpy_1_under_an_ml_dtypes_for_numpy_2_is_an_error(pinned):
+    report = judge(with_versions(pinned, numpy="1.26.4"))
+    assert raised(report, "error") == ["dependency-conflict"]
+    assert "ml-dtypes" in report.findings[0].detail
 
 
 def test_an_intel_python_gets_a_new_environment_without_tensorflow():
@@ -183,6 +197,11 @@ def test_the_windows_fault_is_cured_by_an_upgrade(windows, version, is_bad):
     if is_bad:
         assert (report.plan.install, report.plan.remove) == (("jax==0.6.2", "jaxlib==0.6.2"), ())
         assert any("WSL" in note for note in report.plan.notes) == ("cuda" in version)
+
+
+def test_a_windows_environment_seen_from_linux_gets_the_command_for_windows(windows):
+    facts = amend(with_versions(windows, jax="0.3.7", jaxlib="0.3.7"), host={"system": "Linux"})
+    assert "--upgrade jax jaxlib" in judge(facts).plan.notes[-1]
 
 
 def test_the_same_release_is_sound_on_a_mac(pinned):

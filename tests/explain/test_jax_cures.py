@@ -22,3 +22,18 @@ jaxlib.xla_extension.XlaRuntimeError: UNIMPLEMENTED: default_memory_space is not
 def test_the_pin_suits_the_python(python, pin, new_python, has_successor):
     plan = tfdoctor("explain", "-", "--format", "json", input=LOG.format(python)).report["plan"]
     assert (plan["install"][0], plan["python"], bool(plan["successor"])) == (pin, new_python, has_successor)
+
+
+@pytest.mark.parametrize(
+    ("error", "install"),
+    [
+        ("AttributeError: module 'scipy.linalg' has no attribute 'tril'", ["scipy<1.13", "jax"]),
+        (
+            "INVALID_ARGUMENT: Unknown NumPy dtype dtype('float32') char f kind f itemsize 0",
+            ["numpy<2", "jax"],
+        ),
+    ],
+)
+def test_an_old_jax_under_new_neighbours(error, install):
+    log = f'  File "/Users/me/.venv/lib/python3.11/site-packages/jax/_src/api.py", line 1\n{error}\n'
+    assert tfdoctor("explain", "-", "--format", "json", input=log).report["plan"]["install"] == install

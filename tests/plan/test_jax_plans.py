@@ -1,5 +1,7 @@
 """Plans for JAX, each put to the real resolver."""
 
+import shutil
+
 import pytest
 from packaging.requirements import Requirement
 
@@ -9,6 +11,7 @@ from tests.support.facts import amend, facts_of, raised
 from tests.support.jax import with_versions
 from tests.support.pythons import uv
 from tfdoctor.api.check import check, judge
+from tfdoctor.gather.project import stack_requirements
 from tfdoctor.model.policy import Policy
 
 
@@ -67,9 +70,42 @@ def test_a_sound_tensorflow_stays_and_its_ml_dtypes_holds_jax_back(tmp_path):
     assert resolved(plan.cpu_alternative, "3.11")["ml-dtypes"] == "0.3.2"
 
 
-def test_a_library_that_needs_the_newer_jax_is_named(tmp_path):
-    environment = jax.unpinned().copy(tmp_path / "env").install("--no-deps", "flax==0.11.0")
-    assert judge(facts_of(environment)).plan.breaks == ("flax 0.11.0 needs jax>=0.6.0",)
+@pytest.fixture(scope="module")
+def with_flax(tmp_path_factory):
+    environment = jax.unpinned().copy(tmp_path_factory.mktemp("flax") / "env")
+    return facts_of(environment.install("--no-deps", "flax==0.11.0"))
+
+
+def test_a_library_goes_back_with_jax(with_flax):
+    plan = judge(with_flax).plan
+    assert (plan.install[-1], plan.breaks) == ("flax<0.11.0", ())
+    assert resolved(plan, "3.12")["flax"].startswith("0.10.")
+    assert not any("flax" in each for each in plan.successor.install)
+
+
+def test_a_projects_own_floor_for_a_library_stays_for_other_platforms(with_flax):
+    asked = stack_requirements({"project": {"dependencies": ["jax-metal", "flax>=0.11"]}})
+    manager = {"tool": "uv-project", "project": with_flax.shell.folder, "project_requirements": asked}
+    (add,) = (each for each in judge(amend(with_flax, manager=manager)).plan.commands if " add " in each)
+    assert "flax>=0.11; sys_platform !=" in add
+    assert "flax<0.11.0; sys_platform ==" in add
+
+
+def test_a_library_that_the_team_holds_is_only_named(with_flax):
+    plan = judge(amend(with_flax, request={"policy": Policy(versions={"flax": ">=0.11"})})).plan
+    assert (len(plan.install), plan.breaks) == (3, ("flax 0.11.0 needs jax>=0.6.0",))
+
+
+def test_a_library_that_a_pin_by_hand_left_ahead_of_jax(with_flax):
+    report = judge(with_versions(with_flax, jax="0.5.0", jaxlib="0.5.0"))
+    assert raised(report) == raised(report, "warning") == ["dependency-conflict"]
+    assert report.plan.install == ("jax==0.5.0", "jaxlib==0.5.0", "jax-metal==0.1.1", "flax<0.11.0")
+
+
+def test_a_damaged_half_is_said_to_be_installed_again(tmp_path):
+    environment = jax.pinned().copy(tmp_path / "env")
+    shutil.rmtree(next(environment.root.glob("lib/*/site-packages/jaxlib")))
+    assert judge(facts_of(environment)).plan.summary.endswith(", and install jaxlib again")
 
 
 def test_the_teams_versions_are_kept_to(unpinned):

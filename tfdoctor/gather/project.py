@@ -97,6 +97,7 @@ def _from_poetry(name: str, entry: dict[str, Any]) -> str:
 
 def _is_on_stack(text: str) -> bool:
     try:
-        return stack.is_member(canonicalize_name(Requirement(text).name))
+        name = canonicalize_name(Requirement(text).name)
     except InvalidRequirement:
         return False
+    return stack.is_member(name) or name in stack.JAX_LIBRARIES

@@ -30,6 +30,11 @@ JAX_METAL = "jax-metal"
 # Apple's own, then its successors.
 JAX_PLUGINS = (JAX_METAL, "jax-mps", "metaljax", "applejax")
 JAX_MEMBERS = ("jax", "jaxlib", *JAX_PLUGINS)
+# Each keeps raising its floor under JAX, and has earlier releases that take an older one.
+JAX_LIBRARIES = (
+    *("blackjax", "chex", "diffrax", "distrax", "dm-haiku", "equinox", "flax", "jaxopt", "lineax"),
+    *("numpyro", "optax", "optimistix", "orbax-checkpoint"),
+)
 # Popular advice has people delete this file, to hide a fault of jaxlib on Windows.
 CUDA_PRNG = "jaxlib/cuda_prng.py"
 

@@ -9,6 +9,7 @@ from tfdoctor.model import stack
 from tfdoctor.model.report import Finding
 from tfdoctor.plan.log_install_cures import companion, may_be_mac, new_environment
 from tfdoctor.plan.log_installers import Cure
+from tfdoctor.plan.log_jax_cures import older_scipy
 from tfdoctor.plan.log_versions import Versions
 
 _NUMPY_BY_API = {0xE: "1.20", 0xF: "1.22", 0x10: "1.23", 0x11: "1.25"}
@@ -42,12 +43,20 @@ def within_bounds(finding: Finding, versions: Versions) -> Cure | None:
     if python and python.minor > _LAST_MINOR_FOR.get(wanted, python.minor):
         return Cure(f"Upgrade the package that failed: {wanted} has no wheel for Python {python}")
     # TensorFlow 2.14 fails in the same words under a newer ml-dtypes; naming it brings its pin back.
-    also = (versions.tensorflow,) if "dependency-conflict" in evidence.get("causes", ()) else ()
+    also: tuple[str, ...] = (
+        (versions.tensorflow,) if "dependency-conflict" in evidence.get("causes", ()) else ()
+    )
+    if _is_only_jax(versions):  # likewise, the newest ml-dtypes can't be imported under NumPy 1
+        also = ("jax",)
     return Cure(f"Install a {package} that fits", (wanted, *also))
 
 
+def _is_only_jax(versions: Versions) -> bool:
+    return versions.clues.shows("jax") and not versions.clues.shows("tensorflow")
+
+
 def _resolve_again(finding: Finding, versions: Versions) -> Cure | None:
-    if versions.clues.shows("jax") and not versions.clues.shows("tensorflow"):
+    if _is_only_jax(versions):
         return Cure("Have the installer put back what JAX needs", ("jax",))
     return Cure("Have the installer put back what TensorFlow needs", (versions.tensorflow,))
 
@@ -56,6 +65,8 @@ def for_conflict(finding: Finding, versions: Versions) -> Cure | None:
     evidence = finding.evidence
     if "module" in evidence:
         return Cure("Install it", (evidence["needed"].lower(),))
+    if evidence["symptom"] == "log-scipy":
+        return older_scipy(versions)
     if evidence["symptom"] == "log-unresolved":
         return _apart(finding, versions)
     if evidence.get("package") in stack.COMPANIONS and "needed" in evidence:

@@ -58,6 +58,12 @@ def matching_halves(finding: Finding, versions: Versions) -> Cure:
     return Cure("Upgrade both together", ("jax", "jaxlib"), options=("--upgrade",))
 
 
+def older_scipy(versions: Versions) -> Cure:
+    works = next(bound.works for bound in compat_jax.bounds(versions.compat) if bound.package == "scipy")
+    # That SciPy needs NumPy 1, and with jax named, ml-dtypes moves back too.
+    return Cure("Install a SciPy that fits", (f"scipy{works}", "jax"))
+
+
 def past_windows_fault(finding: Finding, versions: Versions) -> Cure:
     fixed = compat_jax.faults(versions.compat)[finding.id].fixed_in
     return Cure("Upgrade both halves of JAX", (f"jax>={fixed}", f"jaxlib>={fixed}"), options=("--upgrade",))

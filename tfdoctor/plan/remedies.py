@@ -108,7 +108,7 @@ def _rewriter_off(case: Case, finding: Finding) -> Fix | None:
     return _apply(case, NO_PLUGIN_OPTIMIZERS, "To turn the rewriter off")
 
 
-def _jax_platforms(case: Case, finding: Finding) -> Fix | None:
+def _jax_variable(case: Case, finding: Finding) -> Fix | None:
     if "variable" not in finding.evidence:
         return None
     variable, backend = finding.evidence["variable"], finding.evidence["backend"]
@@ -149,5 +149,6 @@ _REMEDIES = {
     "macos-version-masked": _unmask,
     "intel-python": _native_shell,
     "plugin-optimizer-failed": _rewriter_off,
-    "gpu-not-found": _jax_platforms,
+    "gpu-not-found": _jax_variable,
+    "import-failed": _jax_variable,
 }

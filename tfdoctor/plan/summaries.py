@@ -22,6 +22,8 @@ def summary(case: Case, target: Target, change: Change, is_repair: bool) -> str:
     sentence = f"{'Move to' if is_moved else 'Keep'} {_jax(case, target.jax)}"
     if target.jax.jaxlib.version != case.version("jaxlib") and not is_moved:
         sentence += f", and install jaxlib {target.jax.jaxlib.version}"
+    elif not is_moved and (again := [name for name in ("jax", "jaxlib") if name in change.remove]):
+        sentence += f", and install {' and '.join(again)} again"
     elif (
         not is_moved and change.install and target.spares_tensorflow and not _changes_plugin(case, target.jax)
     ):

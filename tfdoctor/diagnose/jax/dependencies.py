@@ -1,11 +1,12 @@
-"""Do NumPy, ml-dtypes and SciPy fit this JAX, and is JAX new enough for its plugin?"""
+"""Do NumPy, ml-dtypes and SciPy fit this JAX, and is JAX new enough for its plugin and its libraries?"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from packaging.specifiers import SpecifierSet
+from packaging.version import Version
 
 from tfdoctor.diagnose.case import Case, label
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
@@ -44,6 +45,27 @@ def _unmet(case: Case) -> Iterator[Unmet]:
                 yield Unmet(asker, name, wanted)
 
 
+def libraries_ahead_of(case: Case, halves: Mapping[str, Version | None]) -> Iterator[Unmet]:
+    """Each library, such as Flax, that needs a later jax or jaxlib than these."""
+    for library in (case.installed[name] for name in stack.JAX_LIBRARIES if name in case.installed):
+        needs = case.requirements(library)
+        for name, version in halves.items():
+            if version and name in needs and is_below(version, needs[name].specifier):
+                yield Unmet(library, name, needs[name].specifier)
+                break
+
+
+def _stops_jax(case: Case, unmet: Unmet) -> bool:
+    asker, name, wanted = unmet
+    if asker.name in stack.JAX_LIBRARIES:
+        return False
+    if asker.name == "ml-dtypes" and (numpy := case.version(name)):
+        # A release that asks for NumPy 2 is compiled for it alone.
+        return numpy.major < 2 and is_below(Version("1.99"), wanted)
+    # jax checks the version of ml-dtypes at import, and jaxlib that of a plugin's interface.
+    return name not in case.installed or name in ("ml-dtypes", *_HALVES)
+
+
 def numpy_mismatch(case: Case) -> Outcomes:
     numpy, jaxlib = case.version("numpy"), case.version("jaxlib")
     if numpy is None or jaxlib is None:
@@ -67,12 +89,12 @@ def dependency_conflict(case: Case) -> Outcomes:
     if (jax := case.version("jax")) and (scipy := case.version("scipy")):
         caps = (b.works for b in compat_jax.bounds(case.compat, jax) if b.package == "scipy")
         unmet += [Unmet(case.installed["jax"], "scipy", cap) for cap in caps if not allows(cap, scipy)]
+    unmet += libraries_ahead_of(case, {name: case.version(name) for name in _HALVES})
     if not unmet:
         return
     sentences = [
         f"{label(asker)} needs {name}{spelled(wanted)} (found {case.version(name) or 'none'})"
         for asker, name, wanted in unmet
     ]
-    # jax checks the version of ml-dtypes at import, and jaxlib that of a plugin's interface.
-    is_fatal = any(name not in case.installed or name in ("ml-dtypes", *_HALVES) for _, name, _ in unmet)
+    is_fatal = any(_stops_jax(case, each) for each in unmet)
     yield Fault("jax-fatal" if is_fatal else "jax-unmet", "files", {"unmet": sentences}, predicts="trouble")

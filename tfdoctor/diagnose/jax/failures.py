@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from tfdoctor.diagnose.case import JAX_RUN, Case
 from tfdoctor.diagnose.failures import failure_evidence, packages_in
-from tfdoctor.diagnose.jax.gpu import backend_of, platforms
+from tfdoctor.diagnose.jax.gpu import backend_of, is_bound_to_other_accelerator, platforms
 from tfdoctor.diagnose.logs import matching_lines
 from tfdoctor.diagnose.outcomes import Fault, Ledger, to_finding
 from tfdoctor.model import stack
@@ -36,6 +37,8 @@ _NAMED_LATER = {
 # Errors from the files that may explain a failure whose output names nothing.
 _STACK_SUSPECTS = ("jax-jaxlib-mismatch", "numpy-mismatch", "dependency-conflict")
 _PLUGIN_SUSPECTS = ("jax-too-new", "macos-too-old", "dependency-conflict")
+_BUILT_IN = {"gpu", "cuda", "rocm", "tpu"}
+_UNKNOWN_FLAGS = re.compile(r"Unknown flags? in XLA_FLAGS.*")
 _BLAME = {
     True: " With its plugins hidden, JAX works: a plugin is to blame.",
     False: " It fails with its plugins hidden too.",
@@ -47,7 +50,7 @@ def wanted_hidden_run(case: Case) -> list[RunSpec]:
     """JAX loads its plugins after the import, so only a later failure can be theirs."""
     run = case.run(JAX_RUN)
     is_late = (
-        run and run.failures and run.values("jax-import") and not _is_unknown_platform(case, run.failures[0])
+        run and run.failures and run.values("jax-import") and not _by_variable(case, run, run.failures[0])
     )
     return [HIDDEN_RUN] if is_late and not case.run(HIDDEN_RUN) else []
 
@@ -62,11 +65,13 @@ def judge_failures(case: Case, run: Run, own: Ledger, shared: Ledger) -> None:
         evidence = failure_evidence(run, step, blame)
         damage = _damage(shared) if step.name in ("start", "jax-import") or not blame else None
         finding, ledger = (damage, shared) if damage else (_cause(case, run, step, own, evidence), own)
+        # Where no plugin is known of, that hiding them changes nothing goes without saying.
+        remark = _BLAME[blame] if blame or case.jax_plugins else ""
         seen = replace(
             finding,
             severity="error",
             basis="observed",
-            detail=finding.detail + _BLAME[blame],
+            detail=finding.detail + remark,
             evidence={**evidence, **finding.evidence},
         )
         ledger.record(
@@ -82,10 +87,8 @@ def _damage(shared: Ledger) -> Finding | None:
 
 
 def _cause(case: Case, run: Run, step: Step, own: Ledger, evidence: dict[str, Any]) -> Finding:
-    if _is_unknown_platform(case, step):
-        backend = backend_of(case, case.jax_plugins[0]) if case.jax_plugins else None
-        named = {"variable": "JAX_PLATFORMS", "value": platforms(case), "backend": backend}
-        return to_finding("gpu-not-found", Fault("jax-unknown-platform", "observed", named))
+    if finding := _by_variable(case, run, step):
+        return finding
     is_import = step.name in ("start", "jax-import")
     wordings = _NAMED_AT_IMPORT if is_import else _NAMED_LATER
     lines = (found for text in (step.error or "", run.output) for found in matching_lines(text, wordings))
@@ -119,8 +122,27 @@ def _shows_too_new(case: Case, run: Run, line: str) -> bool:
     return bool(on_metal) and ("Unable to initialize" not in line or "PJRT" in line)
 
 
-def _is_unknown_platform(case: Case, step: Step) -> bool:
-    return bool(platforms(case)) and "not in the list of known backends" in (step.error or "")
+def _by_variable(case: Case, run: Run, step: Step) -> Finding | None:
+    """A failure that is the shell's doing, and no package's."""
+    if flags := _UNKNOWN_FLAGS.search(run.output):
+        named = {"variable": "XLA_FLAGS", "backend": None, "line": flags[0]}
+        return to_finding("import-failed", Fault("jax-xla-flags", "observed", named))
+    if platforms(case) and _lacks_platform(case, step):
+        backend = backend_of(case, case.jax_plugins[0]) if case.jax_plugins else None
+        named = {"variable": "JAX_PLATFORMS", "value": platforms(case), "backend": backend}
+        return to_finding("gpu-not-found", Fault("jax-unknown-platform", "observed", named))
+    return None
+
+
+def _lacks_platform(case: Case, step: Step) -> bool:
+    """JAX knows the built-in names even with nothing behind them, and then fails in other words."""
+    error = step.error or ""
+    if "not in the list of known backends" in error:
+        return True
+    failing = re.search(r"Unable to initialize backend '(\w+)'", error)
+    names = {failing[1]} if failing else set(platforms(case).split(","))
+    is_at_start = (step.name, step.outcome) == ("jax-devices", "raised")
+    return is_at_start and names <= _BUILT_IN and not is_bound_to_other_accelerator(case)
 
 
 def _unexplained(step: Step, blame: bool | None) -> tuple[str, str]:

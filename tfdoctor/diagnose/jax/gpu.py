@@ -95,7 +95,7 @@ def _not_selected(case: Case, backend: str) -> Outcomes:
         "value": case.facts.shell.variables.get(variable or ""),
     }
     basis: Any = "observed" if case.run(JAX_RUN) else "files"
-    if variable and evidence["value"] != backend and str(evidence["value"]).lower() == backend.lower():
+    if variable and _names_absent_backend(case, str(evidence["value"]), backend):
         yield Fault("jax-unknown-platform", basis, evidence)
     elif variable:
         yield (
@@ -105,6 +105,13 @@ def _not_selected(case: Case, backend: str) -> Outcomes:
         )
     elif required or not case.chose_cpu:
         yield Fault("jax-unselected-required" if required else "jax-unselected", basis, evidence)
+
+
+def _names_absent_backend(case: Case, value: str, backend: str) -> bool:
+    """Misspelt, or left over from another plugin for Apple GPUs."""
+    present = {backend, *(backend_of(case, plugin) for plugin in case.jax_plugins)}
+    known = {backend.lower(), *(each.backend.lower() for each in compat_jax.plugins(case.compat).values())}
+    return any(name.lower() in known and name not in present for name in value.split(","))
 
 
 def wrong_result(case: Case) -> Outcomes:

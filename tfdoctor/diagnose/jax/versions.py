@@ -6,8 +6,8 @@ import re
 
 from packaging.version import Version
 
-from tfdoctor.diagnose.case import JAX_RUN, Case, label
-from tfdoctor.diagnose.jax.gpu import is_selected, ran_on_accelerator
+from tfdoctor.diagnose.case import Case, label
+from tfdoctor.diagnose.jax.gpu import is_selected, measured, ran_on_accelerator
 from tfdoctor.diagnose.machine import NOT_A_MAC
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.knowledge import compat_jax
@@ -133,8 +133,7 @@ def rival_plugins(case: Case) -> Outcomes:
     """Two that share their files are reported as such. Any other two both register with JAX."""
     names = {plugin.name for plugin in case.jax_plugins}
     if len(names) > 1 and not any(names == set(overlap.owners) for overlap in case.facts.packages.overlaps):
-        run = case.run(JAX_RUN)
-        started = (run.values("jax-devices") if run else None) or {}
+        started = measured(case, "jax-devices") or {}
         evidence = {
             "owners": [label(plugin) for plugin in case.jax_plugins],
             "chosen": started.get("default"),

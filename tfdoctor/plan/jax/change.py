@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
 from tfdoctor.diagnose.case import Case
+from tfdoctor.diagnose.jax.dependencies import libraries_ahead_of
 from tfdoctor.knowledge.compat_choice import true_range as tensorflow_range
 from tfdoctor.knowledge.ranges import allows, is_within, simplest
 from tfdoctor.model import stack
@@ -40,7 +43,24 @@ def with_jax(
         version = None if target.new_environment else case.version(name)
         if not stack.may_be_plugin(name) and not (version and allows(case.agreed(name), version)):
             install.setdefault(name, case.agreed(name))
+    if not target.new_environment:
+        install.update(_older_libraries(case, jax))
     return replace(change, remove=remove, install={n: s for n, s in install.items() if n not in rivals})
+
+
+def _older_libraries(case: Case, jax: JaxTarget) -> dict[str, SpecifierSet]:
+    """An installer moves only what is named. It finds the release of each that takes this JAX."""
+    manager = case.facts.manager
+    ahead = libraries_ahead_of(case, {half.name: half.version for half in (jax.jax, jax.jaxlib)})
+    # A project's tool moves by itself whatever the project does not name.
+    direct = {canonicalize_name(Requirement(each.text).name) for each in manager.project_requirements}
+    return {
+        name: SpecifierSet(f"<{version.public}")
+        for name in (each.asker.name for each in ahead)
+        if (version := case.version(name))
+        and not case.agreed(name)
+        and (name in direct or not manager.project)
+    }
 
 
 def _for_tensorflow(case: Case, target: Target) -> dict[str, SpecifierSet]:

@@ -9,7 +9,7 @@ from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.jax.gpu import is_bound_to_other_accelerator
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.model import stack
-from tfdoctor.model.report import Finding, Plan
+from tfdoctor.model.report import Finding
 from tfdoctor.plan.jax.target import can_cure, is_about_jax, on_cpu, on_gpu
 from tfdoctor.plan.recipes import Recipe, recipe_for
 from tfdoctor.plan.releases import Target
@@ -80,23 +80,28 @@ class Planner:
         # The CPU is no cure for the lack of a GPU that was required.
         cured = [f for f in self._jax if plugin or f.id != "gpu-not-found" or case.jax_plugins]
         recipe = recipe_for(case, target, [*self._tensorflow, *cured])
-        return recipe and replace(
-            recipe, plan=_with_notes(case, recipe.plan, plugin.name if plugin else None)
-        )
+        return recipe and _with_notes(case, recipe, plugin.name if plugin else None)
 
 
-def _with_notes(case: Case, plan: Plan, name: str | None) -> Plan:
-    known = compat_jax.plugins(case.compat)
+def _with_notes(case: Case, recipe: Recipe, name: str | None) -> Recipe:
+    plan, known = recipe.plan, compat_jax.plugins(case.compat)
     chosen = case.facts.shell.variables.get("JAX_PLATFORMS", "")
     backend = known[name].backend if name else "cpu"
     is_new = name is not None and name not in case.installed
     notes = []
+    if older := [
+        each for each in recipe.change.install if each in stack.JAX_LIBRARIES and not case.agreed(each)
+    ]:
+        notes.append(f"This also takes {', '.join(older)} back, as far as that JAX requires.")
     if is_new and name != stack.JAX_METAL:
         notes.append(f"{name} is a maintained successor to jax-metal, from the community and not from Apple.")
     if "jax-windows-int32" in plan.cures and is_bound_to_other_accelerator(case):
         notes.append("JAX's own builds for Windows use only the CPU. For an NVIDIA GPU, use WSL.")
+    if "jax-windows-int32" in plan.cures and case.facts.host.system != "Windows":
+        upgrade = "python -m pip install --upgrade jax jaxlib"
+        notes.append(f"To mend it for Windows instead, activate it there and run `{upgrade}`.")
     going = {known[plugin.name].backend for plugin in case.jax_plugins} - {backend}
     if going.intersection(chosen.split(",")) or (name and is_new and (chosen or not known[name].is_default)):
         platforms = f"{backend},cpu" if name else "cpu"
         notes.append(f"Then run `{set_variable(case.facts.shell, 'JAX_PLATFORMS', platforms)}`.")
-    return replace(plan, notes=(*plan.notes, *notes))
+    return replace(recipe, plan=replace(plan, notes=(*plan.notes, *notes)))
