@@ -1,15 +1,21 @@
-"""The scripts for the built-in probes."""
+"""The scripts for the built-in probes, and for a custom layer."""
 
 import ast
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import tfdoctor as package
 from tests.device import faults, gpu_environment
-from tests.models.running import KERAS_2, run_script
+from tests.models.running import KERAS_2, run_script, with_oddities
 from tests.support.doctor import tfdoctor
+from tests.support.facts import facts_of
+from tfdoctor.diagnose.models.record import TASK
+from tfdoctor.gather.model_runs import ModelRunner, gather_model
 from tfdoctor.knowledge.probes import TENSORFLOW, probes_of
+from tfdoctor.model.runs import RunSpec
+from tfdoctor.render.reproducers.layers import layer_script
 from tfdoctor.render.reproducers.probes import probe_script
 
 _LIST_ROWS = """
@@ -55,3 +61,21 @@ def test_the_script_for_a_failed_probe_fails_only_on_the_faulty_gpu(tmp_path):
     run = tfdoctor("probe", "--only", "random", *options, env=faults("repeat-random"))
     assert run.finding("random-repeats")["evidence"]["reproducer_fails"] is True
     assert run_script(KERAS_2, script).returncode == 0
+
+
+def test_a_custom_layer_is_written_as_raw_ops(tmp_path, monkeypatch):
+    monkeypatch.chdir(with_oddities(tmp_path))
+    environment = gpu_environment(KERAS_2)
+    save = "import numpy; numpy.savez('batch', numpy.arange(40).reshape(8, 5) % 9)"
+    subprocess.run([environment.python, "-c", save], check=True)
+    model = gather_model("oddities:subclassed", "batch.npz", False, None)
+    spec = RunSpec(TASK, plugin_hidden=True, rows=("outputs", "recipe:4-1"))
+    run = ModelRunner(facts_of(environment), model, str(tmp_path)).run(spec, (1, 1), 600, print)
+    assert run.values("outputs")["layers"][4]["path"] == ["block"]
+    finding = SimpleNamespace(evidence={"step": "gradients", "relative_error": 0.25})
+    script = tmp_path / "bug.py"
+    script.write_text(layer_script(finding, run.values("recipe:4-1")))
+    assert "keras" not in script.read_text()
+    healthy = run_script(KERAS_2, script)
+    assert healthy.returncode == 0, healthy.stderr
+    assert "FAIL" in run_script(KERAS_2, script, ["wrong:Einsum@gradient_tape/subclassed/block"]).stderr

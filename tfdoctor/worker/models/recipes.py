@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from typing import Any
 
 import numpy
@@ -163,10 +164,11 @@ def _op(op: Any, inputs: list[Any]) -> dict[str, Any]:
     inferred = {
         name for arg in definition.input_arg for name in (arg.type_attr, arg.number_attr, arg.type_list_attr)
     }
-    for arg in definition.input_arg:
+    # Python has other names for some inputs, such as `axis` for `dim`.
+    for name, arg in zip(inspect.signature(getattr(tf.raw_ops, op.type)).parameters, definition.input_arg):
         count = op.get_attr(arg.number_attr) if arg.number_attr else None
         count = len(op.get_attr(arg.type_list_attr)) if arg.type_list_attr else count
-        arguments[arg.name] = inputs.pop(0) if count is None else [inputs.pop(0) for _ in range(count)]
+        arguments[name] = inputs.pop(0) if count is None else [inputs.pop(0) for _ in range(count)]
     for attribute in definition.attr:
         if attribute.type.endswith(("func", "func)", "tensor", "shape", "shape)")):
             raise _Unfit("it holds a loop, a branch or a tf.function of its own")
