@@ -43,6 +43,8 @@ def test_schema_1_reports_still_open(name, found, probes):
     report = judged(validate(fixture(name)))
     assert [finding.id for finding in report.findings if finding.severity == "error"] == found
     assert {result.id: result.outcome for result in report.probes} == probes
+    # A new fact may cost these reports a new check, but none that they had. See `_HARMLESS` in gaps.py.
+    assert set(fixture(name)["passed"]) <= set(report.passed)
 
 
 def test_the_sample_is_labelled_and_is_what_its_script_makes(tmp_path):
@@ -74,6 +76,19 @@ def test_a_default_never_stands_in_for_a_lost_fact():
     del document["facts"]["packages"]
     report = judged(document)
     assert (report.findings, "tensorflow-missing" in [each.id for each in report.skipped]) == ((), True)
+    assert (report.all_clear, "It lacks facts" in report.subject) == ("", True)
+
+
+@pytest.mark.parametrize("name", ["broken-mac", "probed"])
+def test_a_fact_with_a_harmless_default_costs_no_check(name):
+    document = fixture(name)
+    whole, facts = judged(document), document["facts"]
+    del facts["shell"]["dialect"], facts["interpreter"]["writable"], facts["host"]["memory"]
+    for distribution in facts["packages"]["distributions"]:
+        del distribution["problem"], distribution["wheel_platform"]
+    older = judged(document)
+    assert (older.findings, older.passed, older.probes) == (whole.findings, whole.passed, whole.probes)
+    assert "lacks" not in older.subject
 
 
 def test_a_measurement_that_the_report_lacks_skips_its_check():

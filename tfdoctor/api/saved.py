@@ -19,6 +19,8 @@ from tfdoctor.model.probes import ProbeResult, Probing
 from tfdoctor.model.report import INTERNAL_ERROR, SEVERITIES, Finding
 from tfdoctor.model.saved import MissingFact, Saved, UnusableReport
 
+_INCOMPLETE = "It lacks facts that some checks need: save it again with this release for a whole verdict."
+
 
 def judge_saved(saved: Saved, ignore: Collection[str] = ()) -> Report:
     """What was ignored then stays ignored. Raises UnusableReport for facts that contradict themselves."""
@@ -33,6 +35,10 @@ def judge_saved(saved: Saved, ignore: Collection[str] = ()) -> Report:
     crashes = [finding for finding in report.findings if finding.id == INTERNAL_ERROR]
     if crashes and INTERNAL_ERROR not in saved.found:
         raise _incoherent(saved, crashes[0].evidence["exception"])
+    reasons = [*(each.reason for each in report.skipped), *(each.note or "" for each in report.probes)]
+    if any(reason.startswith(MissingFact.LEAD) for reason in reasons):
+        # What is left may all pass on a broken machine, so this is no clean bill.
+        report = replace(report, all_clear="", subject=f"{_INCOMPLETE} {report.subject}".strip())
     return replace(report, subject=_subject(saved, report))
 
 

@@ -1,4 +1,4 @@
-"""An older report lacks facts. A check that asks for one is skipped, and never judges by a default."""
+"""An older report lacks facts. A check that asks for one is skipped, unless its default is harmless."""
 
 from __future__ import annotations
 
@@ -15,6 +15,12 @@ from tfdoctor.model.saved import MissingFact
 
 # These say what was asked for. An option that did not exist was not given, so there the default is true.
 _WISHES = (Facts, Origin, Request, Policy, Probing, RunSpec)
+# Code that many checks share reads these, and their defaults only mean "nothing unusual".
+_HARMLESS = {
+    *("Distribution.problem", "Step.seconds", "Shell.dialect", "Shell.folder"),
+    *("Interpreter.externally_managed", "Interpreter.writable", "Interpreter.site_packages"),
+    "Interpreter.native_too",
+}
 
 
 class _MissingKey(MissingFact, KeyError):
@@ -31,7 +37,7 @@ class _Measured(dict[str, Any]):
 def guarded(facts: Facts) -> Facts:
     """The same facts, but reading one that the report lacked raises MissingFact."""
     lacks: dict[str, set[str]] = {}
-    for lack in facts.origin.lacks:
+    for lack in set(facts.origin.lacks) - _HARMLESS:
         kind, _, name = lack.partition(".")
         lacks.setdefault(kind, set()).add(name)
     result: Facts = _guarded(facts, lacks)

@@ -33,9 +33,11 @@ class UnusableReport(DoctorError):
 class MissingFact(LookupError):
     """A check has asked for a fact that an older report does not hold."""
 
+    LEAD = "the saved report lacks the fact"
+
     @property
     def reason(self) -> str:
-        return f"the saved report lacks the fact {self.args[0]}"
+        return f"{self.LEAD} {self.args[0]}"
 
 
 @dataclass(frozen=True)
