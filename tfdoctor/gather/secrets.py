@@ -22,6 +22,12 @@ _SECRETS = (
     r"((?i:token|secret|passw(?:or)?d|(?:api|access|secret)[_-]?key)"
     r"(?:['\"]: ?| = |=)['\"]?)[^\s'\"&,;<)]{8,}",
     r"((?i:password|api[_-]key): )[^\s'\"]{8,}",
+    r"((?<![\w-])--(?:[a-z]{1,20}-){0,2}(?:token|secret|password|(?:api|access|secret)-key)[ =]['\"]?)"
+    r"[^\s'\"<-][^\s'\"]{5,}",
+    # After a mere space or colon, or when short, only a digit tells a secret from a word of the sentence.
+    r"((?i:passw(?:or)?d)(?:=|:? )['\"]?)(?=[^\s'\"]{0,200}\d)[^\s'\"&,;<)]{4,}",
+    r"((?i:token|secret): ['\"]?)(?=[^\s'\"]{0,200}\d)[^\s'\"&,;<)]{8,}",
+    r"(\b(?i:cookie)['\"]?: ?['\"]?)[\w.-]{1,80}=[^\r\n'\"]+",
     r"(\.org/t/)[\w-]{8,}",  # conda's way to carry a token
     r"()\b(?:gh[pousr]_|github_pat_|glpat-|hf_|pypi-|xox[abp]-|sk-|AIza)[\w-]{20,}",
     r"()\bA[KS]IA[A-Z0-9]{16}\b",

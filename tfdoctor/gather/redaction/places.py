@@ -77,6 +77,7 @@ def address_rules(known: Iterable[str]) -> list[Rule]:
     patterns = [
         r"(\bhost=['\"])([\w.-]+)",
         r"()(?<![\w.])((?:192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d{1,3}\.\d{1,3})\b",
+        r"()(?<![\w.])(10(?:\.\d{1,3}){3})(?=:\d)",  # without a port, it could be a version
         *(rf"({WORD_START})({spelled(host)})(?!\w)" for host in sorted(known, key=len, reverse=True)),
     ]
     email = r"(?<![\w.%+-])[\w.%+-]{1,64}(?:@|%40)(?:[A-Za-z0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}\b"

@@ -1,0 +1,36 @@
+"""Credentials that no variable holds, as programs print them."""
+
+import pytest
+
+from tfdoctor.gather.secrets import scrub
+
+
+@pytest.mark.parametrize(
+    ("line", "secret"),
+    [
+        ("twine upload --password {} dist", "correcthorse"),
+        ("login --hub-token '{}'", "correcthorse"),
+        ("wandb --api-key {}", "zzzzyyyy"),
+        ("host=db password={} port=1", "pw12"),
+        ("password: {}", "s3cr3t"),
+        ("machine index.example login me password {}", "netrcpassw0rd"),
+        ("  token: {}", "yamltok3nvalue"),
+        ("Cookie: {}", "session=abc; csrf=def"),
+    ],
+)
+def test_only_the_secret_goes(line, secret):
+    assert scrub(line.format(secret)) == line.format("****")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "SyntaxError: unexpected token: indentation",
+        "the password was refused (401)",
+        "usage: login --token <token> --password --verbose",
+        "train --max-tokens 1000000 --tokenizer bert-base",
+        "cookie: not found",
+    ],
+)
+def test_words_about_secrets_stay(line):
+    assert scrub(line) == line
