@@ -17,10 +17,14 @@ from tests.support.doctor import COMMAND, tfdoctor, variables
 from tests.support.environments import new_environment
 from tests.support.pythons import python
 from tfdoctor.api.check import check
-from tfdoctor.api.envs import envs
+from tfdoctor.api.envs import Survey, envs
 from tfdoctor.gather import locate
 from tfdoctor.gather.files import read_text
 from tfdoctor.gather.survey.candidates import find_candidates
+from tfdoctor.model import stack
+from tfdoctor.model.survey import EnvironmentRow, Verdict
+from tfdoctor.render.table import table
+from tfdoctor.render.terminal import Terminal
 
 
 def test_each_environment_and_kernel_once_and_a_bad_one_costs_one_row(home):
@@ -131,3 +135,54 @@ def test_the_stubs_of_macos_and_windows_are_not_candidates(home, monkeypatch):
     assert [path for path in find_candidates().pythons if home in path.parents] == [home / "bin" / "python"]
     monkeypatch.setattr(sys, "platform", "darwin")
     assert [path for path in find_candidates().pythons if home in path.parents] == []
+
+
+def test_a_macs_own_places_give_each_python_once(home, monkeypatch):
+    disk, framework = home / "disk", "Frameworks/Python.framework/Versions"
+    keg = disk / "opt/homebrew/Cellar/python@3.12/3.12.8"
+    miniforge = disk / "opt/homebrew/Caskroom/miniforge/base"
+    tools = disk / "Library/Developer/CommandLineTools/Library/Frameworks/Python3.framework/Versions"
+    expected = {
+        keg / framework / "3.12/bin/python3.12": ["Homebrew", "PATH"],
+        disk / "usr/local/opt/python@3.10/bin/python3.10": ["Homebrew"],
+        disk / "Library" / framework / "3.11/bin/python3.11": ["python.org", "PATH"],
+        tools / "3.9/bin/python3": ["Apple"],
+        miniforge / "bin/python": ["conda"],
+        miniforge / "envs/tf/bin/python": ["conda"],
+        disk / "opt/anaconda3/bin/python": ["conda"],
+    }
+    for path, found_by in expected.items():
+        script(path, "exit 1")
+        if found_by == ["conda"]:
+            (path.parents[1] / "conda-meta").mkdir()
+    links = {
+        keg / "bin/python3.12": f"../{framework}/3.12/bin/python3.12",
+        disk / "opt/homebrew/opt/python@3.12": keg,
+        disk / "opt/homebrew/bin/python3": keg / "bin/python3.12",
+        disk / "Library" / framework / "Current": "3.11",
+        disk / "usr/local/bin/python3": disk / "Library" / framework / "Current/bin/python3.11",
+    }
+    for link, target in links.items():
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(target)
+    script(disk / "usr/bin/python3", "exit 1")
+    folders = [str(disk / top / "bin") for top in ("opt/homebrew", "usr/local", "usr")]
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+    monkeypatch.setattr(locate, "APPLE_STUB", str(disk / "usr/bin/python3"))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    found = find_candidates(disk=str(disk)).by_identity.values()
+    own = [(each.python.resolve(), each.found_by) for each in found if disk in each.python.parents]
+    assert sorted(own) == sorted(expected.items())
+
+
+def test_a_narrow_terminal_gets_each_row_as_words():
+    heading, rows = ("", "Python", "Plugin", "Environment"), [("!", "3.11.7", "", "~/" + "long/" * 6)]
+    assert table(heading, rows, Terminal(width=40)) == ["! Python: 3.11.7, Environment:", f"  {rows[0][3]}"]
+    assert table(heading, rows, Terminal(width=80))[0].split() == ["Python", "Environment"]
+
+
+@pytest.mark.parametrize("plugin", stack.JAX_PLUGINS)
+def test_any_jax_plugin_is_shown(plugin):
+    verdict = Verdict("ok", "", versions={"jax": "0.9.0", plugin: "0.5"})
+    survey = Survey((EnvironmentRow("/v", "/v/bin/python", (), False, verdict),), (), "2026-01-01")
+    assert f"  {plugin} 0.5  " in survey.render()

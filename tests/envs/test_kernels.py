@@ -12,7 +12,7 @@ from tests.support import macs
 from tests.support.doctor import tfdoctor
 from tests.support.environments import new_environment
 from tfdoctor.api.check import check
-from tfdoctor.gather.kernels import find_kernels
+from tfdoctor.gather.kernels import find_kernels, kernels_in
 from tfdoctor.model.errors import DoctorError
 
 
@@ -97,3 +97,22 @@ def test_a_name_that_only_other_environments_have_must_be_in_just_one(home):
     with_kernel("b")
     with pytest.raises(DoctorError, match="2 environments have a kernel 'own'"):
         check(kernel="own")
+
+
+@pytest.mark.parametrize(
+    ("argv", "starts", "obstacle"),
+    [
+        (["/usr/bin/arch", "-arm64", "env", "A=1", "~/v/bin/python"], "v/bin/python", ""),
+        (["conda", "run", "-n", "base", "python"], "miniforge3/bin/python", ""),
+        (["arch", "-x86_64", "~/v/bin/python"], None, "it starts through arch,"),
+        (["env", "-u", "A", "~/v/bin/python"], None, "it starts through env,"),
+        ([""], None, "its kernel.json is damaged"),
+    ],
+)
+def test_what_a_wrapped_kernel_starts(home, argv, starts, obstacle):
+    for name in ("conda-meta", "condabin"):
+        (home / "miniforge3" / name).mkdir(parents=True)
+    write_kernel(home, "wrapped", {"argv": argv})
+    (kernel,) = kernels_in(str(home))
+    assert (kernel.python, obstacle in kernel.obstacle) == (starts and home / starts, True)
+    assert kernel.variables == ({"A": "1"} if "A=1" in argv else {})

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore
-from tfdoctor.api.envs_helper import Answer, Order, ask_helpers
+from tfdoctor.api.envs_helper import Answer, Order
+from tfdoctor.api.envs_pool import ask_helpers
 from tfdoctor.api.paths import StrPath, paths_in
 from tfdoctor.gather import layout
 from tfdoctor.gather.host import gather_host

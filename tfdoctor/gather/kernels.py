@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import re
@@ -17,6 +18,7 @@ from tfdoctor.gather.files import list_folder, read_text
 
 _PYTHON = re.compile(r"(?i)(?:python|pypy)[\d.]*[tw]?(?:\.exe)?")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.S)
+_MOST_WORDS = 500
 
 
 @dataclass(frozen=True)
@@ -85,11 +87,10 @@ def _kernel(name: str, file: str, text: str, server: Path | None) -> Kernel:
     try:
         spec = json.loads(text)
         words, settings = spec["argv"], spec.get("env") or {}
-        is_sound = (
-            words and isinstance(words, list) and "\0" not in "".join([*words, *settings, *settings.values()])
-        )
+        # Only text that a program can be given survives this.
+        has_nul = b"\0" in b"".join(map(os.fsencode, [*words, *settings, *settings.values()]))
+        is_sound = isinstance(words, list) and bool(words[0]) and len(words) <= _MOST_WORDS and not has_nul
         is_sound = is_sound and all(key and "=" not in key for key in settings)
-        list(map(os.fsencode, [*words, *settings, *settings.values()]))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         is_sound = False
     if not is_sound:
@@ -103,14 +104,26 @@ def _kernel(name: str, file: str, text: str, server: Path | None) -> Kernel:
             name, file, title, server, variables, "" if server else "it runs whichever Python runs Jupyter"
         )
     words = [word.replace("{resource_dir}", os.path.dirname(file)) for word in words]
-    while len(words) > 1 and (os.path.basename(words[0]) == "env" or _ASSIGNMENT.fullmatch(words[0])):
-        key, is_set, value = words.pop(0).partition("=")
-        variables.update({key: value} if is_set else {})
+    words, assigned = _unwrapped(words)
+    variables.update(assigned)
     python = _python_started(words, variables)
     obstacle = (
         "" if python else f"it starts through {os.path.basename(words[0])}, and only that knows its Python"
     )
     return Kernel(name, file, title, python, variables, obstacle)
+
+
+def _unwrapped(words: list[str]) -> tuple[list[str], dict[str, str]]:
+    """Without `arch -arm64`, which is how tfdoctor starts a Python anyway, and `env` with what it sets."""
+    if os.path.basename(words[0]) == "arch" and words[1:2] == ["-arm64"] and words[2:]:
+        return _unwrapped(words[2:])
+    if os.path.basename(words[0]) == "env":
+        settings = list(itertools.takewhile(_ASSIGNMENT.fullmatch, words[1:]))
+        rest = words[1 + len(settings) :]
+        if rest and not rest[0].startswith("-"):
+            rest, inner = _unwrapped(rest)
+            return rest, {**dict(setting.partition("=")[::2] for setting in settings), **inner}
+    return words, {}
 
 
 def _python_started(words: Sequence[str], variables: Mapping[str, str]) -> Path | None:
@@ -143,4 +156,7 @@ def _python_started(words: Sequence[str], variables: Mapping[str, str]) -> Path 
 def _conda_named(name: str | None) -> str | None:
     from tfdoctor.gather.survey.places import conda_prefixes
 
-    return next((str(prefix) for prefix in conda_prefixes() if prefix.name == name), None)
+    def name_of(prefix: Path) -> str:
+        return "base" if os.path.isdir(prefix / "condabin") else prefix.name
+
+    return next((str(prefix) for prefix in conda_prefixes() if name_of(prefix) == name), None)

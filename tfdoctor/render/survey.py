@@ -64,7 +64,7 @@ def _versions(verdict: Verdict) -> tuple[str, str, str]:
     plugins = [
         version if name == stack.PLUGIN else f"{name} {version}"
         for name, version in versions.items()
-        if stack.may_be_plugin(name) or name.startswith("jax-")
+        if stack.may_be_plugin(name) or name in stack.JAX_PLUGINS
     ]
     jax = versions.get("jax", "")
     return tensorflow, ", ".join(plugins) or "none" * bool(tensorflow or jax), jax

@@ -12,10 +12,11 @@ from tfdoctor.diagnose.compare.conditions import Holders
 from tfdoctor.diagnose.compare.differences import differences
 from tfdoctor.diagnose.compare.profile import Profile, Trait
 from tfdoctor.knowledge.ranges import series
+from tfdoctor.model import stack
 from tfdoctor.model.comparison import Cause, Comparison, Failure, Group, LeftOut, Machine
 from tfdoctor.model.report import SEVERITIES
 
-_SETUP_PACKAGES = ("tensorflow", "tensorflow-metal", "jax", "jax-metal", "keras", "numpy")
+_SETUP_PACKAGES = ("tensorflow", stack.PLUGIN, "jax", *stack.JAX_PLUGINS, "keras", "numpy")
 
 
 def compare_profiles(profiles: Sequence[Profile], left_out: Sequence[LeftOut], table_date: str) -> Comparison:

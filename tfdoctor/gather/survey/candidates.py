@@ -44,7 +44,7 @@ def identity(python: Path) -> str:
     return os.path.normcase(os.path.realpath(prefix if is_environment else python))
 
 
-def find_candidates(folders: Sequence[str] = ()) -> Candidates:
+def find_candidates(folders: Sequence[str] = (), disk: str = "") -> Candidates:
     here = Path(current_folder())
     for folder in folders:
         if not os.path.isdir(os.path.expanduser(folder)):
@@ -53,7 +53,7 @@ def find_candidates(folders: Sequence[str] = ()) -> Candidates:
     active = filter(None, map(os.environ.get, (locate.VIRTUAL_ENV, locate.CONDA_PREFIX)))
     prefixes = [("active", Path(os.path.abspath(folder))) for folder in active]
     prefixes += [("project", prefix) for folder in projects for prefix in project_prefixes(folder)]
-    prefixes += [*(("project", prefix) for prefix in prefixes_above(here)), *tool_prefixes()]
+    prefixes += [*(("project", prefix) for prefix in prefixes_above(here)), *tool_prefixes(disk)]
     candidates = Candidates()
     for found_by, prefix in prefixes:
         if python := layout.interpreter_in(prefix):

@@ -70,7 +70,7 @@ def kernel_named(name: str) -> tuple[Kernel, Choice]:
 
 def points_nowhere(python: Path) -> bool:
     """A venv that has lost only its Python can still be examined, and mended."""
-    return not os.path.exists(python) and not layout.is_venv(layout.prefix_of(python))
+    return not os.path.isfile(python) and not layout.is_venv(layout.prefix_of(python))
 
 
 @contextmanager

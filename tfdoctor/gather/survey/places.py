@@ -73,14 +73,15 @@ _CONDA_ROOTS = (
 _USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda")
 
 
-def tool_prefixes() -> Iterator[tuple[str, Path]]:
-    yield from (("conda", prefix) for prefix in conda_prefixes())
+def tool_prefixes(disk: str = "") -> Iterator[tuple[str, Path]]:
+    """The system's own places, such as /opt/homebrew, are sought below `disk`."""
+    yield from (("conda", prefix) for prefix in conda_prefixes(disk))
     for tool, patterns in _PLACES.items():
-        yield from ((tool, folder) for pattern in patterns for folder in _expanded(pattern))
+        yield from ((tool, folder) for pattern in patterns for folder in _expanded(pattern, disk))
 
 
-def conda_prefixes() -> Iterator[Path]:
-    roots = [folder for pattern in _CONDA_ROOTS for folder in _expanded(pattern)]
+def conda_prefixes(disk: str = "") -> Iterator[Path]:
+    roots = [folder for pattern in _CONDA_ROOTS for folder in _expanded(pattern, disk)]
     roots += [Path(program).parent.parent] if (program := os.environ.get("CONDA_EXE")) else []
     shelves = [root / "envs" for root in roots]
     for variable in ("CONDA_ENVS_PATH", "CONDA_ENVS_DIRS"):
@@ -109,12 +110,12 @@ def _is_environment(prefix: Path) -> bool:
     return layout.is_venv(prefix) or layout.is_conda(prefix)
 
 
-def _expanded(pattern: str) -> list[Path]:
+def _expanded(pattern: str, disk: str) -> list[Path]:
     head, slash, rest = pattern.partition("/")
     top = os.environ.get(head[1:]) if head.startswith("$") else head
     if head and not top:
         return []
-    found = glob.glob(glob.escape(os.path.expanduser(top or "")) + slash + rest)
+    found = glob.glob(glob.escape(os.path.expanduser(top or disk)) + slash + rest)
     # pyenv, uv and mise link short names to the real folders, which should give a row its path.
     return [
         Path(os.path.abspath(path)) for path in sorted(found, key=lambda path: (os.path.islink(path), path))
