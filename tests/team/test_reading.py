@@ -94,6 +94,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("environment.yml", BOMB + "dependencies: *a12\n", r"yml:\d+: with its aliases"),
         ("environment.yml", "dependencies: " + "[" * 60 + "]" * 60, r"nested too deeply"),
         ("report.md", "## tfdoctor: 1 error\n", r"it is a report in Markdown"),
+        ("report.json", "", r"report.json:1: not valid JSON"),
         ("setup.py", "raise SystemExit\n", r"it is code"),
     ],
     ids=lambda value: str(value)[:20],

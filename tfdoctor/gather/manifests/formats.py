@@ -38,7 +38,7 @@ def read_manifest(path: str, agreed: Collection[str] = ()) -> Manifest | JuliaFi
         source.refuse(None, f"it is a report in Markdown, and only JSON can be judged again: {save}")
     if name in ("pixi.lock", "conda-lock.yml"):
         source.refuse(None, "tfdoctor does not read this lock: give pixi.toml or environment.yml")
-    if name == "pipfile.lock" or re.match(r"""\s*(?:\{\s*["}]|\[\s*[{\]])""", text):
+    if name.endswith(("pipfile.lock", ".json")) or re.match(r"""\s*(?:\{\s*["}]|\[\s*[{\]])""", text):
         return _from_json(source, agreed)
     is_toml = name.endswith(".toml") or name in ("pipfile", "uv.lock", "poetry.lock")
     # uv.lock may have an [options] table too.
