@@ -5,12 +5,13 @@ import os
 import pty
 import shutil
 import subprocess
+import venv
 
 import pytest
 from uv import find_uv_bin
 
 from tests.support import macs
-from tests.support.doctor import COMMAND, check, variables
+from tests.support.doctor import COMMAND, check, tfdoctor, variables
 from tests.support.environments import Environment, new_environment, replace_file
 from tests.support.pythons import python
 from tfdoctor.api import fix as api
@@ -214,3 +215,10 @@ def test_python_3_13_gets_a_new_environment_beside_the_old(tmp_path, fix, fix_va
     assert Environment(tmp_path / ".venv-new").versions()["tensorflow-metal"] == "1.2.0"
     assert old.versions() == {}
     assert ".venv-new. Switch" in fix(old, "--gpu", "--yes").report["repair"]["notes"][0]
+
+
+def test_a_plan_that_cannot_be_applied_is_refused_before_the_question(tmp_path):
+    venv.create(tmp_path / "env")  # so that it is pip's, which can't install for another system
+    options = ["--python", tmp_path / "env", "--platform", "macos-arm64", "--gpu"]
+    assert "only uv can install" in tfdoctor("fix", *options).refusal
+    assert "This can't be applied: only uv" in tfdoctor("fix", *options, "--dry-run").stdout

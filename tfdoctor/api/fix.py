@@ -49,6 +49,7 @@ def fix(
 ) -> Report:
     """Changes the environment, if `confirm` agrees to the report that holds the plan.
 
+    Where the plan can't be applied from here, that report's `repair` says why.
     Returns the closing check. Where it fails, it restores what it had changed and raises DoctorError.
     """
     if gpu + cpu + undo > 1:
@@ -86,9 +87,13 @@ def _fix(examiner: Examiner, python: str, confirm: Confirm, remember: bool) -> R
             before, repair=Repair(False, notes=("Nothing was changed: this needs an edit by hand.",))
         )
     proposal = replace(before, plan=_proposed(case, recipe))
+    bench = Workbench(case, examiner.look, examiner.progress)
+    try:
+        _refuse_unless_possible(bench, recipe)
+    except DoctorError as obstacle:
+        proposal = replace(proposal, repair=Repair(False, notes=(f"This can't be applied: {obstacle}.",)))
     if not confirm(proposal):
         return replace(proposal, repair=Repair(False, notes=("Nothing was changed.",)))
-    bench = Workbench(case, examiner.look, examiner.progress)
     _refuse_unless_possible(bench, recipe)
     transaction = Transaction(bench)
     with _restoring(transaction):

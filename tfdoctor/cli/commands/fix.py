@@ -52,7 +52,7 @@ def fix(
             spinning.close()
             if dry_run:
                 finish(proposal, format, fail_on, verbose)
-            if not yes:
+            if not (yes or proposal.repair):  # nobody is asked about a plan that will be refused
                 _ask(proposal, verbose)
             show = spinning.enter_context(spinner())
             return True
