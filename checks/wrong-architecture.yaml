@@ -11,7 +11,7 @@ wordings:
     title: These packages are for a Mac
     detail: >-
       They are for {built_for}, and this Python needs {needed}. To judge them as a Mac would, add
-      --platform.
+      `--platform macos-arm64`, or macos-x86_64 for an Intel Mac.
   log:
     detail: A native library is for another CPU or system than this Python.
   log-package:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Any
 
 from .compare import relative_error
@@ -10,6 +11,7 @@ from .session import Session
 
 
 def check(session: Session) -> None:
+    gc.disable()  # the run is short, and would only scan the import's objects again and again
     tf = import_tensorflow(session)
     if tf is None:
         return
