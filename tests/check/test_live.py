@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.device import cpu_environment, faults, gpu_environment, plugin_library
-from tests.support.doctor import COMMAND, check, variables
+from tests.support.doctor import COMMAND, check, heed_ctrl_c, variables
 from tests.support.environments import replace_file
 
 PLUGIN = "tensorflow-plugins/libmetal_plugin.so"
@@ -203,7 +203,7 @@ def test_no_child_outlives_tfdoctor(sent, status):
         command,
         env=variables(**faults("hang:load")),
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c,
     )
     family = []
     while not any("metal_plugin" in each.path for child in family for each in maps_of(child)):

@@ -13,7 +13,7 @@ import pytest
 
 from tests.envs.homes import conda, register, script, with_ipykernel
 from tests.support import jax, macs
-from tests.support.doctor import COMMAND, tfdoctor, variables
+from tests.support.doctor import COMMAND, heed_ctrl_c, tfdoctor, variables
 from tests.support.environments import new_environment
 from tests.support.pythons import python
 from tfdoctor.api.check import check
@@ -109,7 +109,8 @@ def test_ctrl_c_does_not_wait_for_a_python_that_hangs(home):
     hanging = new_environment(home / "project" / ".venv", "3.11")
     note = f"open({str(home / 'pid')!r}, 'w').write(f'{{os.getpid()}}\\n')"
     (hanging.site / "sitecustomize.py").write_text(f"import os, time; {note}; time.sleep(600)")
-    with subprocess.Popen([*COMMAND, "envs", "--timeout", "500"], env=variables()) as doctor:
+    command = [*COMMAND, "envs", "--timeout", "200"]
+    with subprocess.Popen(command, env=variables(), preexec_fn=heed_ctrl_c) as doctor:
         while doctor.poll() is None and not (read_text(home / "pid") or "").endswith("\n"):
             time.sleep(0.05)
         child = psutil.Process(int((home / "pid").read_text()))

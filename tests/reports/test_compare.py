@@ -64,7 +64,7 @@ def test_ranges_families_absences_and_pairs(tmp_path, is_hit, cause):
 def test_two_failures_at_once_each_get_their_cause(tmp_path):
     machines = list(team(24, seed=3))
     machines[:5] = [failing(with_packages(facts, {"jaxtyping": "1.0"})) for facts in machines[:5]]
-    switch = {"variables": {"TF_XLA_FLAGS": "--tf_xla_auto_jit=2"}}
+    switch = {"variables": {**machines[5].shell.variables, "TF_XLA_FLAGS": "--tf_xla_auto_jit=2"}}
     machines[5:9] = [failing(amend(facts, shell=switch), HANG) for facts in machines[5:9]]
     causes = {each.id: each.causes[0].text for each in compare(save(tmp_path, machines)).failures}
     assert causes == {"native-crash": "jaxtyping is installed", "hang": "TF_XLA_FLAGS is --tf_xla_auto_jit=2"}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -53,6 +54,11 @@ class Result:
 def variables(**extra):
     kept = {name: value for name, value in os.environ.items() if not name.startswith(_PERSONAL)}
     return {**kept, "COLUMNS": "80", "KERAS_HOME": str(CACHE / "keras"), **extra}
+
+
+def heed_ctrl_c():
+    """For `preexec_fn`: a shell starts its background jobs with Ctrl-C ignored, and children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def empty_folder():
