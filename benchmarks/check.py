@@ -16,7 +16,7 @@ from benchmarks.measure import once, side_by_side
 from tests.device import cpu_environment, gpu_environment
 from tests.support import macs
 from tests.support.doctor import empty_folder, variables
-from tests.support.environments import mac_environment
+from tests.support.environments import mac_environment, shared_environment
 
 BIN = Path(sys.executable).parent
 MEMORY_LIMIT = 80
@@ -91,6 +91,19 @@ def timed(title, commands, against, limits, rounds):
     return is_within
 
 
+def against_pip(name, environment):
+    """The pip beside tfdoctor, and the newest, which starts much sooner than older ones."""
+    ours = {"tfdoctor, JSON": static(environment, "--format", "json"), "tfdoctor, text": static(environment)}
+    limits = {"tfdoctor, JSON": 0.5, "tfdoctor, text": 0.6}
+    newest = shared_environment("3.11", "pip")
+    newest_pip = {"pip check": [newest.python, *others(environment)["pip check"][1:]]}
+    rivals = {metadata.version("pip"): others(environment), newest.versions()["pip"]: newest_pip}
+    return [
+        timed(f"Static, on {name}, against pip {version}", {**ours, **tools}, "pip check", limits, 15)
+        for version, tools in rivals.items()
+    ]
+
+
 def with_distributions(count, root):
     """The healthy environment, filled up with renamed copies of real distributions' metadata."""
     environment = macs.good().copy(root)
@@ -110,15 +123,7 @@ def main():
     print(", ".join(f"{tool} {metadata.version(tool)}" for tool in ("pip", "uv", "pipdeptree")))
     with tempfile.TemporaryDirectory() as scratch:
         results = [catches(Path(scratch))]
-        for name, environment in (("2.18.1 + 1.2.0", macs.good()), ("2.22.0 + 1.2.0", macs.unpinned())):
-            ours = {
-                "tfdoctor, JSON": static(environment, "--format", "json"),
-                "tfdoctor, text": static(environment),
-            }
-            limits = {"tfdoctor, JSON": 0.5, "tfdoctor, text": 0.6}
-            results.append(
-                timed(f"Static, on {name}", {**ours, **others(environment)}, "pip check", limits, 15)
-            )
+        results += against_pip("2.18.1 + 1.2.0", macs.good()) + against_pip("2.22.0 + 1.2.0", macs.unpinned())
         sizes = {str(count): with_distributions(count, Path(scratch, str(count))) for count in (50, 2000)}
         commands = {count: static(environment, "--format", "json") for count, environment in sizes.items()}
         results.append(timed("Static, by the number of distributions", commands, "50", {"2000": 2}, 15))

@@ -17,6 +17,7 @@ TFDOCTOR = Path(sys.executable).with_name("tfdoctor")
 SIZES = (30, 165, 300)
 # Start-up would flatter a plain ratio, so the cost of each further report is held level too.
 STEEPER = 1.3
+ROUNDS = 15  # a ratio of two differences magnifies the noise
 
 
 def planted(size):
@@ -32,7 +33,7 @@ def main():
         commands = {size: [TFDOCTOR, "compare", folders[size], "--format", "json"] for size in SIZES}
         answer = json.loads(subprocess.run(commands[SIZES[-1]], capture_output=True, check=True).stdout)
         cause = answer["failures"][0]["causes"][0]["text"]
-        costs = side_by_side(commands, 3, variables())
+        costs = side_by_side(commands, ROUNDS, variables())
     for size, cost in costs.items():
         print(f"{size:4} reports {cost.seconds:6.2f} s {cost.megabytes:5.0f} MB")
     few, middle, many = costs.values()

@@ -16,7 +16,7 @@ TFDOCTOR = Path(sys.executable).with_name("tfdoctor")
 PARSER = "tomllib" if sys.version_info >= (3, 11) else "tomli"
 STACK = {"numpy": "2.0.2", "keras": "3.8.0", "tensorflow": "2.20.0", "tensorflow-metal": "1.2.0"}
 WHEELS = 12  # for each package
-ROUNDS = 5
+ROUNDS = 13
 
 
 def packages(count):
