@@ -37,7 +37,7 @@ def owned_by_pip(environment):
     return environment
 
 
-@pytest.mark.parametrize("tool", ["pip", "uv"])
+@pytest.mark.parametrize("tool", ["pip", pytest.param("uv", marks=pytest.mark.slow)])
 def test_numpy_2_is_cured_and_undone(tmp_path, fix, tool):
     environment = cpu_environment("2.15.1").copy(tmp_path / "env").install("--no-deps", "numpy==2.0.2")
     if tool == "pip":
@@ -167,6 +167,7 @@ def test_the_start_up_file_makes_an_unchanged_script_train_like_the_cpu(tmp_path
     assert not list(environment.site.glob("tfdoctor*"))
 
 
+@pytest.mark.slow
 def test_a_start_up_file_that_the_device_ignores_is_taken_back(tmp_path, fix):
     environment = gpu_environment().copy(tmp_path / "env")
     result = fix(environment, "--yes", env=faults("drop-activation", "ignore-remapper-switch"))

@@ -134,7 +134,9 @@ def test_a_project_that_cannot_lock_gets_its_files_back(tmp_path, fix):
     assert (project / "pyproject.toml").read_text() == manifest
 
 
-@pytest.mark.parametrize("manifest", [STANDARD, OLD_POETRY], ids=["standard", "tool.poetry"])
+@pytest.mark.parametrize(
+    "manifest", [STANDARD, pytest.param(OLD_POETRY, marks=pytest.mark.slow)], ids=["standard", "tool.poetry"]
+)
 def test_a_poetry_project_locks_after_its_commands(tmp_path, manifest):
     project = tmp_path / "project"
     environment = macs.unpinned().copy(project / ".venv")

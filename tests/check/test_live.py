@@ -132,6 +132,7 @@ def test_the_dropped_activation_and_the_workaround_that_cures_it():
     assert on_gpu("drop-activation", TURN_OFF_REMAPPER="1").status == 0
 
 
+@pytest.mark.slow
 def test_a_workaround_that_the_device_ignores_is_not_offered():
     result = on_gpu("drop-activation", "ignore-remapper-switch", TURN_OFF_REMAPPER="1")
     finding = result.finding("activation-dropped")
@@ -188,6 +189,7 @@ def test_a_local_file_is_reported_and_never_run(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_an_editable_install_is_no_shadow_in_its_own_checkout(tmp_path):
     environment, checkout = cpu_environment().copy(tmp_path / "env"), tmp_path / "checkout"
     shutil.copytree(environment.site / "termcolor", checkout / "termcolor")

@@ -99,6 +99,7 @@ def test_a_full_disk_stops_only_what_needs_a_file(tmp_path):
     assert "No space left" in with_mounts(FULL, "fix", "--yes", *mac, **full).refusal
 
 
+@pytest.mark.slow
 def test_a_disk_that_fills_during_the_probes_is_not_the_gpus_fault(tmp_path):
     nearly_full = 'mount -t tmpfs -o size=4k tmpfs "$TMPDIR"'
     options = ["--python", gpu_environment().root, "--only", "fused-activation"]

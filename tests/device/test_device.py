@@ -11,7 +11,7 @@ import pytest
 
 from tests.device import cpu_environment, faults, gpu_environment, plugin_library
 
-pytestmark = pytest.mark.xdist_group("test-gpu")
+pytestmark = [pytest.mark.xdist_group("test-gpu"), pytest.mark.slow]
 
 WORKLOADS = Path(__file__).with_name("workloads.py")
 RESIDUAL_BLOCK = "predict_residual_block_without_plugin_optimizers"

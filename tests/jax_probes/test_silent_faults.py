@@ -66,6 +66,7 @@ def test_the_reproducer_fails_with_the_fault_and_passes_without(run, id, words):
     assert in_python(run, "-c", script, **faults()).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_gpu_that_cannot_add_has_one_fault_and_its_cure_is_the_cpu():
     run = probe(BEST_PIN, "--only", "jax-scan", "--only", "jax-dtypes", planted=["wrong:add"])
     (finding,) = run.report["findings"]

@@ -119,6 +119,7 @@ def test_a_slightly_wrong_convolution_is_traced_with_the_users_inputs(tmp_path):
     assert ".98765" not in run.stdout
 
 
+@pytest.mark.slow
 def test_a_crash_in_a_subclassed_model_is_traced_into_its_block(tmp_path):
     numpy_does("numpy.savez('batch', x=numpy.arange(40).reshape(8, 5) % 9, y=numpy.zeros(8))", tmp_path)
     planted, options = ["segfault:Einsum@attend"], ["--inputs", "batch.npz"]

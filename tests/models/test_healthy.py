@@ -1,10 +1,13 @@
 """On the healthy test GPU, with its rounding noise, nothing is blamed."""
 
+import pytest
+
 from tests.models.running import KERAS_2, KERAS_3, outcomes, probe, results, saved, with_oddities
 
 NUMBERS = ("outputs", "layers", "gradients", "training")
 
 
+@pytest.mark.slow
 def test_rounding_that_builds_up_through_mobilenet_is_no_fault():
     run = probe(KERAS_2, saved("mobilenet.keras", KERAS_2))
     assert (run.status, run.ids()) == (0, [])

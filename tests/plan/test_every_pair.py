@@ -114,9 +114,11 @@ def wanted_after(versions, plan):
 
 @pytest.mark.parametrize(
     ("machine", "python"),
-    sorted(
-        {(m, python) for m in UV_PLATFORMS for build in COMPAT.builds(PLUGIN, m) for python in build.pythons}
-    ),
+    [
+        pytest.param(machine, python, marks=[pytest.mark.slow] if python in ("3.8", "3.9") else [])
+        for machine in sorted(UV_PLATFORMS)
+        for python in sorted({python for build in COMPAT.builds(PLUGIN, machine) for python in build.pythons})
+    ],
 )
 def test_the_plan_resolves_and_leaves_no_error(machine, python):
     outcomes = {}

@@ -62,11 +62,13 @@ def test_with_the_gpu_flag_having_none_is_an_error():
     assert (run.status, run.ids()) == (1, ["gpu-not-found"])
 
 
+@pytest.mark.slow
 def test_a_plugin_that_lists_no_gpu_gets_checks_diagnosis():
     run = probe(gpu_environment(KERAS_2), "--only", "random", planted=["no-device"])
     assert (run.ids(), outcomes(run)) == (["gpu-not-found"], {("skipped", "there is no GPU to probe")})
 
 
+@pytest.mark.slow
 def test_a_crash_at_import_gets_checks_diagnosis():
     run = probe(gpu_environment(KERAS_2), "--only", "random", planted=["abort:load"])
     evidence = run.finding("native-crash")["evidence"]

@@ -34,7 +34,10 @@ ODD_KERAS_SETTINGS = {"floatx": "float64", "image_data_format": "channels_first"
 
 @pytest.fixture(
     scope="module",
-    params=[pytest.param(v, marks=pytest.mark.xdist_group(f"healthy-{v}")) for v in (KERAS_3, KERAS_2)],
+    params=[
+        pytest.param(KERAS_3, marks=pytest.mark.xdist_group("healthy-3")),
+        pytest.param(KERAS_2, marks=[pytest.mark.xdist_group("healthy-2"), pytest.mark.slow]),
+    ],
 )
 def run(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("healthy")

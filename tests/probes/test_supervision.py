@@ -72,6 +72,7 @@ def test_training_that_fell_back_to_the_cpu_does_not_pass(gave_up):
     assert "loss-diverges" in gave_up.skipped
 
 
+@pytest.mark.slow
 def test_a_runaway_leak_is_stopped_at_the_cap(monkeypatch):
     for name, value in faults("leak:TruncatedNormal:400000000").items():
         monkeypatch.setenv(name, value)

@@ -80,6 +80,7 @@ def test_a_command_from_a_redacted_report_pastes_on_its_own_machine(tmp_path, mo
     assert (str(tmp_path) in command, str(environment.root) in words.splitlines()) == (False, True)
 
 
+@pytest.mark.slow
 def test_with_the_probes_each_fault_is_there_once(tmp_path):
     options = ["--python", gpu_environment().root, "--only", "fused-activation", "--output"]
     tfdoctor("report", *options, tmp_path / "bad.json", env=faults("drop-activation"))

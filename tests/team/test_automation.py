@@ -101,6 +101,7 @@ def test_the_actions_steps(clone, project, tmp_path_factory):
     assert "plugin-cannot-load" in summary.read_text()
 
 
+@pytest.mark.slow
 def test_the_set_up_script_passes_a_team_whose_code_cures_the_dropped_activation(project):
     script = re.search(r"```sh\n(#!/bin/sh\n.*?)```", (ROOT / "docs/teams.md").read_text("utf-8"), re.S)[1]
     environment = gpu_environment().copy(project / ".venv")
