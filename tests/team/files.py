@@ -48,6 +48,16 @@ FORMATS = {
     "marker = \"'gpu' in extras\"\n",
 }
 GOOD, BAD = "2.18.1", "2.20.0"
+# The files that people write, and that a fix gives lines for.
+EDITABLE = [
+    "requirements.txt",
+    "environment.yml",
+    "pyproject.toml",
+    "poetry/pyproject.toml",
+    "setup.cfg",
+    "Pipfile",
+    "pixi.toml",
+]
 
 
 def sample(name, tensorflow):

@@ -6,7 +6,7 @@ import pytest
 
 import tfdoctor
 from tests.support.pythons import python, uv
-from tests.team.files import FORMATS, MAC, judge, verdict, write
+from tests.team.files import EDITABLE, FORMATS, MAC, judge, verdict, write
 from tests.team.test_real_locks import lock_with_poetry, lock_with_uv, write_project
 from tests.team.test_verdicts import apply, project
 
@@ -105,18 +105,7 @@ def test_every_format(name):
     assert "0.5.0" in report.findings[0].fix.code
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "requirements.txt",
-        "environment.yml",
-        "pyproject.toml",
-        "poetry/pyproject.toml",
-        "setup.cfg",
-        "Pipfile",
-        "pixi.toml",
-    ],
-)
+@pytest.mark.parametrize("name", EDITABLE)
 def test_the_lines_are_in_the_files_own_syntax(name):
     path = write(name, sample(name, "0.6.0"))
     apply(path, tfdoctor.check(files=path).findings[0].fix)

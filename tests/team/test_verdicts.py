@@ -5,7 +5,7 @@ import re
 import pytest
 
 import tfdoctor
-from tests.team.files import BAD, MAC, judge, sample, verdict, write
+from tests.team.files import BAD, EDITABLE, MAC, judge, sample, verdict, write
 
 ERROR, WARNING = "error", "warning"
 CASES = {
@@ -62,18 +62,7 @@ def test_the_verdict_and_its_cure(text):
         assert verdict(tfdoctor.check(files=path)) == {}
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "requirements.txt",
-        "environment.yml",
-        "pyproject.toml",
-        "poetry/pyproject.toml",
-        "setup.cfg",
-        "Pipfile",
-        "pixi.toml",
-    ],
-)
+@pytest.mark.parametrize("name", EDITABLE)
 def test_the_lines_are_in_the_files_own_syntax(name):
     path = write(name, sample(name, BAD))
     apply(path, tfdoctor.check(files=path).findings[0].fix)

@@ -88,13 +88,16 @@ def _fix(examiner: Examiner, python: str, confirm: Confirm, remember: bool) -> R
         )
     proposal = replace(before, plan=_proposed(case, recipe))
     bench = Workbench(case, examiner.look, examiner.progress)
+    obstacle = None
     try:
         _refuse_unless_possible(bench, recipe)
-    except DoctorError as obstacle:
+    except DoctorError as error:
+        obstacle = error
         proposal = replace(proposal, repair=Repair(False, notes=(f"This can't be applied: {obstacle}.",)))
     if not confirm(proposal):
         return replace(proposal, repair=Repair(False, notes=("Nothing was changed.",)))
-    _refuse_unless_possible(bench, recipe)
+    if obstacle:
+        raise obstacle
     transaction = Transaction(bench)
     with _restoring(transaction):
         python = transaction.carry_out(recipe) if recipe and recipe.commands else python

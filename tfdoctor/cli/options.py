@@ -35,8 +35,16 @@ Python = Annotated[
         help="An interpreter or an environment's folder. Default: the active one, .venv, or python3.",
     ),
 ]
+Kernel = Annotated[
+    Optional[str], typer.Option("--kernel", metavar="NAME", help="Examine what this Jupyter kernel runs.")
+]
 Static = Annotated[bool, typer.Option("--static", help="Import nothing: read versions, files and binaries.")]
 Gpu = Annotated[bool, typer.Option("--gpu", help="Require a GPU: having none is an error.")]
+Cpu = Annotated[bool, typer.Option("--cpu", help="The CPU is enough, whatever the team's policy says.")]
+Only = Annotated[
+    Optional[list[str]],
+    typer.Option("--only", metavar="ID", help="Run only this probe. Repeat it, or list ids with commas."),
+]
 Platform = Annotated[
     Optional[str],
     typer.Option(
@@ -58,6 +66,9 @@ FailOnOption = Annotated[
     typer.Option(
         "--fail-on", help="The least severity that gives exit status 1. Default: the team's policy, or error."
     ),
+]
+FailOnWithoutPolicy = Annotated[
+    FailOn, typer.Option("--fail-on", help="The least severity that gives exit status 1.")
 ]
 Ignore = Annotated[
     Optional[list[str]],

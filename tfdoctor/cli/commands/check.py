@@ -18,14 +18,10 @@ def check(
         ),
     ] = None,
     python: options.Python = None,
-    kernel: Annotated[
-        Optional[str], typer.Option("--kernel", metavar="NAME", help="Examine what this Jupyter kernel runs.")
-    ] = None,
+    kernel: options.Kernel = None,
     static: options.Static = False,
     gpu: options.Gpu = False,
-    cpu: Annotated[
-        bool, typer.Option("--cpu", help="The CPU is enough, whatever the team's policy says.")
-    ] = False,
+    cpu: options.Cpu = False,
     before_install: Annotated[
         bool,
         typer.Option(

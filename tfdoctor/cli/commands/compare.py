@@ -24,9 +24,7 @@ def compare(
     format: Annotated[
         SheetFormat, typer.Option("--format", help="What to print on stdout.")
     ] = SheetFormat.text,
-    fail_on: Annotated[
-        options.FailOn, typer.Option("--fail-on", help="The least severity that gives exit status 1.")
-    ] = options.FailOn.never,
+    fail_on: options.FailOnWithoutPolicy = options.FailOn.never,
     ignore: options.Ignore = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Shorten no list.")] = False,
 ) -> None:

@@ -27,9 +27,7 @@ def envs(
     format: Annotated[
         ListFormat, typer.Option("--format", help="What to print on stdout.")
     ] = ListFormat.text,
-    fail_on: Annotated[
-        options.FailOn, typer.Option("--fail-on", help="The least severity that gives exit status 1.")
-    ] = options.FailOn.never,
+    fail_on: options.FailOnWithoutPolicy = options.FailOn.never,
     ignore: options.Ignore = None,
     timeout: Annotated[
         Optional[float],

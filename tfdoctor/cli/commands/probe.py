@@ -16,10 +16,7 @@ _UNITS = {"K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 def probe(
     python: options.Python = None,
     gpu: options.Gpu = False,
-    only: Annotated[
-        Optional[list[str]],
-        typer.Option("--only", metavar="ID", help="Run only this probe. Repeat it, or list ids with commas."),
-    ] = None,
+    only: options.Only = None,
     list_them: Annotated[bool, typer.Option("--list", help="Name the probes, and run none.")] = False,
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Run the long versions: sequences of 1000, and more steps.")

@@ -13,28 +13,19 @@ def report(
         Optional[str], typer.Option("--output", "-o", metavar="FILE", help="Save it here. Default: print it.")
     ] = None,
     probe: Annotated[bool, typer.Option("--probe", help="Run the probes too. Takes about a minute.")] = False,
-    only: Annotated[
-        Optional[list[str]],
-        typer.Option("--only", metavar="ID", help="Run only this probe. Repeat it, or list ids with commas."),
-    ] = None,
+    only: options.Only = None,
     python: options.Python = None,
-    kernel: Annotated[
-        Optional[str], typer.Option("--kernel", metavar="NAME", help="Examine what this Jupyter kernel runs.")
-    ] = None,
+    kernel: options.Kernel = None,
     static: options.Static = False,
     gpu: options.Gpu = False,
-    cpu: Annotated[
-        bool, typer.Option("--cpu", help="The CPU is enough, whatever the team's policy says.")
-    ] = False,
+    cpu: options.Cpu = False,
     platform: options.Platform = None,
     macos: options.Macos = None,
     format: Annotated[
         Optional[options.Format],
         typer.Option("--format", help="Default: json, or markdown for a FILE that ends in .md."),
     ] = None,
-    fail_on: Annotated[
-        options.FailOn, typer.Option("--fail-on", help="The least severity that gives exit status 1.")
-    ] = options.FailOn.never,
+    fail_on: options.FailOnWithoutPolicy = options.FailOn.never,
     ignore: options.Ignore = None,
     timeout: options.Timeout = None,
 ) -> None:
