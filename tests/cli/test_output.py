@@ -172,3 +172,9 @@ def test_a_command_inside_a_sentence_is_not_wrapped():
 @pytest.mark.parametrize("format", ["text", "json", "markdown", "github", "junit"])
 def test_every_format_shows_the_tables_date(format):
     assert load_compat().measured in tfdoctor(*as_mac(macs.good()), "--format", format).stdout
+
+
+@pytest.mark.parametrize("command", [["compat"], ["explain", "hang"], ["probe", "--list"]])
+def test_markdown_is_utf_8_whatever_the_locale(command):
+    plain = tfdoctor(*command, "--format", "markdown").stdout
+    assert tfdoctor(*command, "--format", "markdown", env={"PYTHONIOENCODING": "utf-16"}).stdout == plain

@@ -24,14 +24,14 @@ def finish(report: Report, format: Format, fail_on: FailOn | None, verbose: bool
 
     if fail_on:
         report = replace(report, fail_on=fail_on.value)
-    emit(render(report, format.value, Terminal.of(sys.stdout), verbose), is_file=format != "text")
+    emit(render(report, format.value, Terminal.of(sys.stdout), verbose), format.value)
     raise typer.Exit(report.exit_status())
 
 
-def emit(document: str, is_file: bool = False) -> None:
+def emit(document: str, format: str = "text") -> None:
     """Text for a person is in the locale's encoding. A file format is UTF-8, even on Windows."""
     try:
-        if is_file and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        if format != "text" and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8")
         encoding = sys.stdout.encoding or "utf-8"
         sys.stdout.write(document.encode(encoding, "backslashreplace").decode(encoding))

@@ -40,9 +40,10 @@ def compare(
         comparison = api.compare(reports, ignore=options.split_ids(ignore), progress=progress)
     from tfdoctor.render.comparison import render_comparison
 
-    is_text = format is SheetFormat.text
-    emit(render_comparison(comparison, format.value, Terminal.of(sys.stdout), verbose), is_file=not is_text)
-    if not (is_text and sys.stdout.isatty()):  # else the last lines on the screen have said it
+    emit(render_comparison(comparison, format.value, Terminal.of(sys.stdout), verbose), format.value)
+    if not (
+        format is SheetFormat.text and sys.stdout.isatty()
+    ):  # else the last lines on the screen have said it
         for each in comparison.left_out:
             complain(f"left out {each.file}: {each.reason}")
     raise typer.Exit(comparison.exit_status(fail_on.value))

@@ -28,4 +28,4 @@ def compat(
     if format is TableFormat.json:
         emit(dump(compat_json(table)))
     else:
-        emit(compat_markdown(table) if format is TableFormat.markdown else compat_text(table))
+        emit(compat_markdown(table) if format is TableFormat.markdown else compat_text(table), format.value)

@@ -79,6 +79,9 @@ def _print_card(id: str, format: options.Format, fail_on: options.FailOn) -> NoR
 
     report, terminal = explain_id(id), Terminal.of(sys.stdout)
     is_text = format is options.Format.text
-    emit(card_text(load_card(id), terminal) if is_text else render(report, format.value, terminal))
+    emit(
+        card_text(load_card(id), terminal) if is_text else render(report, format.value, terminal),
+        format.value,
+    )
     # Reading the card of internal-error is not itself an internal error.
     raise typer.Exit(0 if fail_on is options.FailOn.never else min(report.exit_status(fail_on.value), 1))

@@ -69,7 +69,8 @@ def probe(
         from tfdoctor.render.probe_list import probe_list
         from tfdoctor.render.terminal import Terminal
 
-        emit(probe_list(api.probe_ids(options.split_ids(only)), format.value, Terminal.of(sys.stdout)))
+        ids = api.probe_ids(options.split_ids(only))
+        emit(probe_list(ids, format.value, Terminal.of(sys.stdout)), format.value)
         return
     with spinner() as progress:
         report = api.probe(
