@@ -54,6 +54,12 @@ def test_noise_neither_hides_a_leak_nor_makes_one():
     assert "failed" not in outcomes(0, 20_000)
 
 
+def test_noise_does_not_make_a_leak_read_low():
+    leaks = [memory_of(lambda step: 64 * step, 800, seed) for seed in range(200)]
+    rates = [memory.read(leak, STEADY, MACHINE).figures["mb_per_step"] * 1024 for leak in leaks]
+    assert sum(rates) / len(rates) == pytest.approx(64, abs=1)
+
+
 def test_growth_that_the_reference_shares_is_not_the_plugins():
     growing = memory_of(lambda step: 200 * step)
     assert memory.read(growing, growing, MACHINE).outcome == "passed"

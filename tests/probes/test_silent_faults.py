@@ -88,7 +88,7 @@ def test_draws_and_dropout_masks_repeat(run):
 
 def test_a_leak_of_64_kb_a_step_is_measured(run):
     evidence = run.finding("memory-growth")["evidence"]
-    assert evidence["mb_per_step"] == pytest.approx(0.0625, rel=0.25)
+    assert evidence["mb_per_step"] == pytest.approx(0.0625, rel=0.15)
     assert evidence["seconds_until_full"] > 0
     assert evidence["cured_by"] == "generic-lstm"
 

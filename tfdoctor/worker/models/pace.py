@@ -9,7 +9,7 @@ from typing import Any, Callable
 import tensorflow as tf
 
 from ..probes.clocks import yardstick
-from ..probes.footprint import give_back_large_blocks, memory_reader
+from ..probes.footprint import memory_reader
 from ..probes.rows import rounded
 from .subject import Subject, as_tensors
 from .training import Trainer
@@ -97,7 +97,6 @@ def _time(step: Callable[[], float], on_cpu: bool) -> dict[str, Any]:
 def measure_memory(subject: Subject, trainer: Trainer | None, patience: int) -> dict[str, Any]:
     """`patience` stretches the warm-up and the watch, for a second look."""
     read_memory = memory_reader()
-    give_back_large_blocks()
     survey = subject.kept("survey")
     with subject.restoring():
         step = _stepper(subject, trainer, survey["examples"] if subject.is_batch_fixed else 2)

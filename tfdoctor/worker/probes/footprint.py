@@ -21,6 +21,7 @@ def memory_reader() -> Callable[[], int]:
     if sys.platform == "win32":
         raise NotImplementedError("memory is measured on macOS and Linux only")
     system = ctypes.CDLL(None)
+    _give_back_large_blocks(system)
     read = _mac_footprint if sys.platform == "darwin" else _resident
 
     def settle_and_read() -> int:
@@ -34,9 +35,9 @@ def memory_reader() -> Callable[[], int]:
     return settle_and_read
 
 
-def give_back_large_blocks() -> None:
-    """glibc learns to keep blocks of up to 32 MB, in places that `malloc_trim` does not reach."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+def _give_back_large_blocks(system: ctypes.CDLL) -> None:
+    """glibc learns to keep freed blocks where `malloc_trim` does not reach, and samples swing by megabytes."""
+    if mallopt := getattr(system, "mallopt", None):
         mallopt(_M_MMAP_THRESHOLD, 128 * 1024)
         mallopt(_M_TRIM_THRESHOLD, 128 * 1024)
 
@@ -55,5 +56,7 @@ def _libproc() -> ctypes.CDLL:
 
 
 def _resident() -> int:
+    """Less the pages of mapped files, which the system loads and drops as it likes."""
     with open("/proc/self/statm") as file:
-        return int(file.read().split()[1]) * mmap.PAGESIZE
+        _, resident, from_files = map(int, file.read().split()[:3])
+    return (resident - from_files) * mmap.PAGESIZE

@@ -8,7 +8,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from .footprint import give_back_large_blocks, memory_reader
+from .footprint import memory_reader
 from .inputs import integers, values
 from .optimizers import new_optimizer
 from .rows import Bench, Row, rounded
@@ -31,8 +31,6 @@ def _lstm(change: str | None) -> Any:
 
 def _measure(bench: Bench) -> dict[str, Any]:
     read_memory = memory_reader()
-    if bench.thorough:
-        give_back_large_blocks()
     length, batch, steps = (1000, 32, 300) if bench.thorough else (20, 8, 192)
     stack = [layers.Embedding(_VOCABULARY, 128), _lstm(bench.change), layers.Dense(1)]
     model = tf.keras.Sequential([tf.keras.Input((length,), dtype="int32"), *stack])
