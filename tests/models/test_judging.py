@@ -130,6 +130,41 @@ def test_a_lost_update_is_found_before_the_loss_shows_it(probed):
     assert raised(probed({"training": {"move_noise": 0.5}}, training={"move_error": 1.0})) == []
 
 
+@pytest.mark.parametrize(("noise", "found"), [(0.001, ["loss-diverges"]), (0.5, [])])
+def test_a_small_group_of_weights_is_judged_by_its_own_noise(probed, noise, found):
+    reference = {"training": {"group_noise": {"statistics": noise}}}
+    assert raised(probed(reference, training={"group_errors": {"statistics": 1.0}})) == found
+
+
+def test_a_tied_weights_gradient_is_blamed_on_the_last_reader_that_is_wrong(probed):
+    def blamed(tied, *errors):
+        report = probed({"outputs": {"tied": tied}}, gradients={"errors": errors})
+        return report.failing()[0].evidence["layers"]
+
+    assert blamed([], 0.2, 0, 0.3, 0) == ["c", "a"]
+    assert blamed([[0, 2]], 0.2, 0, 0.3, 0) == ["c"]
+    assert blamed([[0, 2]], 0.2, 0, 0, 0) == ["a"]
+
+
+def test_what_was_left_out_is_not_passed(probed):
+    assert "Not checked" not in probed().all_clear
+    layers = [{"path": ["a"], "kind": "Dropout"}, *LAYERS[1:]]
+    uncompiled = {"asked_by": ["model"], "is_compiled": False, "error": "no XLA"}
+    report = probed(
+        {"outputs": {"layers": layers}, "training": {"own_loss": False}}, outputs={"xla": uncompiled}
+    )
+    assert raised(report) == []
+    assert {each.id for each in report.skipped} == {"xla-unsupported", "random-repeats"}
+    assert report.all_clear.endswith("Not checked: its random layers, XLA (jit_compile) and its own loss.")
+
+
+def test_an_optimizer_that_needs_xla_stops_only_fit(probed):
+    xla = {"asked_by": ["optimizer"], "is_compiled": True, "error": "no XLA"}
+    (finding,) = (each for each in probed(outputs={"xla": xla}).findings if each.id == "xla-unsupported")
+    assert "so `fit` will fail" in finding.detail
+    assert "model.optimizer" in finding.fix.code
+
+
 def test_a_hang_in_the_backward_pass_is_traced_and_nothing_else_waits_for_it(probed):
     def hang(spec):
         return {} if spec.workaround else Step("gradients", "timed-out", 120)

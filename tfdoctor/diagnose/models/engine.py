@@ -13,9 +13,11 @@ from tfdoctor.diagnose.models.places import not_a_gpu_result, read_places
 from tfdoctor.diagnose.models.readers import is_constant, why_constant
 from tfdoctor.diagnose.models.record import STEPS, TASK, ModelRecord
 from tfdoctor.diagnose.models.schedule import next_run
+from tfdoctor.diagnose.models.unexamined import left_out, record_unexamined, with_caveat
 from tfdoctor.diagnose.models.verdicts import Verdict, causes, verdicts_of
 from tfdoctor.diagnose.outcomes import Fault, Ledger, to_finding
 from tfdoctor.diagnose.probes.readings import Reading
+from tfdoctor.diagnose.probes.words import listed
 from tfdoctor.model.facts import Facts
 from tfdoctor.model.probes import ProbeResult
 from tfdoctor.model.runs import RunSpec
@@ -101,6 +103,7 @@ def _of_model(record: ModelRecord) -> Diagnosis:
         if reading.symptom and not reading.fault:
             remark = reading.symptom
             ledger.add(to_finding(remark.id, Fault(remark.wording, "observed", remark.evidence)))
+    record_unexamined(record, ledger)
     ledger.record("gpu-not-found")
     for id, name in _SETTLED_BY.items():
         if id not in ledger and readings[name].outcome == "passed":
@@ -121,7 +124,7 @@ def _of_model(record: ModelRecord) -> Diagnosis:
     return Diagnosis(
         ledger,
         results,
-        _all_clear(readings),
+        _all_clear(readings, left_out(record)),
         f"the model could not be probed: {record.obstacle}" if stuck else None,
     )
 
@@ -132,6 +135,7 @@ def _readings(record: ModelRecord, verdicts: Mapping[str, Verdict]) -> dict[str,
     for name in _NUMBERS:
         if doubt and readings[name].outcome == "passed":
             readings[name] = Reading("skipped", doubt, readings[name].figures)
+    readings = {name: with_caveat(record, name, reading) for name, reading in readings.items()}
     return {**readings, "placement": read_places(record)}
 
 
@@ -160,12 +164,13 @@ def _result(record: ModelRecord, name: str, reading: Reading, verdict: Verdict |
     return ProbeResult(f"model-{name}", outcome, seconds, measurements, "; ".join(filter(None, notes)))
 
 
-def _all_clear(readings: Mapping[str, Reading]) -> str:
+def _all_clear(readings: Mapping[str, Reading], not_run: list[str]) -> str:
     outcomes = [readings[name].outcome for name in _NUMBERS]
+    caveat = f" Not checked: {listed(not_run, most=len(not_run))}." if not_run else ""
     if set(outcomes) == {"passed"}:
-        return "This model computes and trains on the GPU as it does on the CPU."
+        return f"This model computes and trains on the GPU as it does on the CPU.{caveat}"
     if outcomes[0] == "passed":
-        return "This model's outputs on the GPU match the CPU's."
+        return f"This model's outputs on the GPU match the CPU's.{caveat}"
     return "The probes that could judge this model found nothing wrong." if "passed" in outcomes else ""
 
 

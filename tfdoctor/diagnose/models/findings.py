@@ -17,10 +17,17 @@ from tfdoctor.model.probes import GPU_GAVE_UP
 from tfdoctor.model.report import Finding
 
 _REWRITER = "plugin-optimizer-failed"
+_NOT_A_LAYER = (
+    " Each layer's results and gradients are right, which leaves the loss and the weights' updates."
+)
 
 
 def findings_of(record: ModelRecord, verdicts: Mapping[str, Verdict]) -> list[Finding]:
     faults = [_fault(record, v, v.fault) for v in causes(verdicts) if v.fault and v.is_retried]
+    if all(verdicts[name].reading.outcome == "passed" for name in ("layers", "gradients")):
+        faults = [
+            replace(f, detail=f.detail + _NOT_A_LAYER) if f.id == "loss-diverges" else f for f in faults
+        ]
     logged = [each for each in _logged(record) if each.id not in {fault.id for fault in faults}]
     return [*logged, *faults]
 

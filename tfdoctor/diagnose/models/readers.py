@@ -25,6 +25,7 @@ CONSTANT = "inconclusive: the outputs don't depend on the inputs"
 UNTRAINABLE = "the model has nothing to train"
 _STEPS_APART = 3  # rounding can tip one ReLU for one step; a fault keeps the losses apart
 _SHARE_OF_FIRST_LOSS = 0.25
+_GROUPS = {"all": "", "sparse": " in the embeddings", "statistics": " in batch norm's moving statistics"}
 
 
 def read(record: ModelRecord, name: str, attempt: Attempt) -> Reading:
@@ -45,7 +46,7 @@ def read(record: ModelRecord, name: str, attempt: Attempt) -> Reading:
 def percent(error: float | None) -> str:
     if error is None:
         return "NaN or infinity"
-    return f"{error:.1%}" if error < 10 else f"{error:.0e} times the right value"
+    return f"{error:.1%}" if error < 10 else f"{error:.3g} times the right value"
 
 
 def _largest(errors: Sequence[float | None]) -> float | None:
@@ -146,11 +147,12 @@ def _training(record: ModelRecord, values: Values, reference: Values) -> Reading
     if parted:
         symptom = Symptom("loss-diverges", "not-a-number" if gpu[-1] is None else "parts", evidence)
         return Reading("failed", f"the loss parts from the CPU's at step {parted}", figures, symptom)
-    if FIRST_MOVE[record.precision].is_broken_by(error := values["move_error"], reference["move_noise"]):
-        symptom = Symptom(
-            "loss-diverges", "update", {**evidence, "relative_error": error, "off": percent(error)}
-        )
-        return Reading("failed", f"the first update is off by {percent(error)}", figures, symptom)
+    move_noise = {"all": reference["move_noise"], **reference.get("group_noise", {})}
+    for group, error in {"all": values["move_error"], **values.get("group_errors", {})}.items():
+        if FIRST_MOVE[record.precision].is_broken_by(error, move_noise.get(group)):
+            off = percent(error) + _GROUPS.get(group, "")
+            symptom = Symptom("loss-diverges", "update", {**evidence, "relative_error": error, "off": off})
+            return Reading("failed", f"the first update is off by {off}", figures, symptom)
     if limits[_STEPS_APART - 1] > WIDEST_USEFUL:
         return Reading("skipped", "inconclusive: rounding alone changes the loss on the CPU", figures)
     stand_in = "" if reference["own_loss"] else "loss" if reference["own_optimizer"] else "loss and optimizer"

@@ -142,7 +142,12 @@ def _in_gradients(record: ModelRecord) -> Culprit | None:
         record.reference("gradients"),
     )
     explained = {record.layers[index].path for index in wrong_alone(record)}
-    wrong = [record.layers[i] for i in reversed(wrong_layers(rule, values, reference))]
+    indices = wrong_layers(rule, values, reference)
+    # A tied weight's gradient is booked to the layer that owns it, though a later reader adds to it.
+    for group in record.reference("outputs").get("tied", ()):
+        spoiled = [index for index in group if index in indices][:-1]
+        indices = [index for index in indices if index not in spoiled]
+    wrong = [record.layers[i] for i in reversed(indices)]
     if not (wrong := [layer for layer in wrong if layer.path not in explained]):
         return None
     first = wrong[0].index

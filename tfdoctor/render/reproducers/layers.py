@@ -52,8 +52,10 @@ def _expression(value: Any) -> str:
 
 
 def _keras_layers(recipe: Mapping[str, Any], is_backward: bool) -> str:
+    # Keras 3 refuses the settings of Keras 2's layers, and would run other kernels.
+    start, keras = ("import tf_keras\n\n", "tf_keras") if recipe.get("is_tf_keras") else ("", "tf.keras")
     made = "".join(
-        f"    tf.keras.layers.{layer['kind']}.from_config(\n"
+        f"    {keras}.layers.{layer['kind']}.from_config(\n"
         + "".join(
             f"        {line}\n" for line in pformat(layer["config"], compact=True, width=100).splitlines()
         )
@@ -70,7 +72,7 @@ def _keras_layers(recipe: Mapping[str, Any], is_backward: bool) -> str:
         calls.append(f"        y = layers[{index}]({', '.join([*(['y'] if index else first), *training])})\n")
     scope = re.sub(r"[^\w./-]|^[\W_]", "", recipe["scope"], flags=re.ASCII) or "model"
     return (
-        f"{_inputs(recipe['inputs'])}\nlayers = [\n{made}]\n\n"
+        f"{start}{_inputs(recipe['inputs'])}\nlayers = [\n{made}]\n\n"
         f"def workload(*x):\n    with tf.name_scope({scope!r}):\n{''.join(calls)}{_last_op('y')}"
     )
 

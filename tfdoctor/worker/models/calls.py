@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, Callable, Collection, Iterator
 
 import tensorflow as tf
+from tensorflow.python.autograph.core.ag_ctx import ControlStatusCtx, Status
 
 
 @dataclass(eq=False)
@@ -75,9 +76,9 @@ class Tracer:
         self._graph = _current_graph()
 
     def run(self, model: Any, inputs: Any) -> Any:
-        with self._stepping_in(self._keras.layers.Layer), self._stepping_in(
-            getattr(self._keras, "Operation", None)
-        ):
+        layer, operation = self._keras.layers.Layer, getattr(self._keras, "Operation", None)
+        # As in `predict`, where Keras 2 has AutoGraph rewrite a custom layer's `if` and `for` over tensors.
+        with self._stepping_in(layer), self._stepping_in(operation), ControlStatusCtx(Status.ENABLED):
             return model(inputs)
 
     @contextmanager

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import importlib.util
 import inspect
 import os
 import re
@@ -106,16 +107,20 @@ def _custom_objects(file: ModelFile, shown: str) -> dict[str, Any]:
     return objects
 
 
+def _way_to_keras_2() -> str:
+    switch = "export TF_USE_LEGACY_KERAS=1"
+    if importlib.util.find_spec("tf_keras"):
+        return f"To use the tf-keras that is installed, run: {switch}"
+    series = ".".join(tf.__version__.split(".")[:2])
+    return f"Install 'tf-keras=={series}.*' (a newer one would upgrade TensorFlow), then run: {switch}"
+
+
 def _why_not(error: Exception, shown: str, file: ModelFile, trusted: bool) -> Refusal:
     here, text = keras_version(tf.keras), str(error)
     names = _UNKNOWN.findall(text)
     keras_own = ("Functional", "Sequential", "TFOpLambda", "SlicingOpLambda", "DTypePolicy", "NotEqual")
     if file.saved_by[:1] not in ("", here[:1]) and (not names or names[-1] in keras_own):
-        advice = (
-            "Install tf-keras and set TF_USE_LEGACY_KERAS=1"
-            if here[0] == "3"
-            else "Keras 3 comes with TensorFlow 2.16 and later"
-        )
+        advice = _way_to_keras_2() if here[0] == "3" else "Keras 3 comes with TensorFlow 2.16 and later"
         return Refusal(
             f"{shown} was saved by Keras {file.saved_by}, and Keras {here} here can't load it. {advice}"
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Any
 
 import numpy
@@ -12,6 +13,7 @@ from .calls import Call, Tracer, is_built_in, tensors_in
 from .errors import difference, is_float, worst
 from .places import places_of
 from .subject import Subject, as_arrays, as_tensors
+from .unexamined import xla_use
 
 # Looking at each layer holds all their results at once, several times over.
 _MOST_VALUES = 16_000_000
@@ -27,7 +29,7 @@ def measure_outputs(subject: Subject) -> dict[str, Any]:
 
     graph = tf.function(predict, autograph=False).get_concrete_function(subject.examples())
     if subject.is_reference:
-        return {**_survey(subject, tracers[-1]), **_reference(subject, graph)}
+        return {**_survey(subject, tracers[-1], graph.graph), **_reference(subject, graph)}
     placement = Placement()
     try:
         with subject.restoring():
@@ -37,6 +39,7 @@ def measure_outputs(subject: Subject) -> dict[str, Any]:
     return {
         "errors": [worst([difference(*pair)]) for pair in zip(outputs, subject.kept("outputs"))],
         "places": places_of(nodes, graph.graph, tracers[-1].calls),
+        "xla": xla_use(subject.model),
     }
 
 
@@ -64,7 +67,7 @@ def _other_inputs(array: Any) -> Any:
     return numpy.roll(array, 1, axis=0) if len(array) > 1 else array.ravel()[::-1].reshape(array.shape)
 
 
-def _survey(subject: Subject, tracer: Tracer) -> dict[str, Any]:
+def _survey(subject: Subject, tracer: Tracer, graph: Any) -> dict[str, Any]:
     """Which layers can be looked at, and with how many examples."""
     hidden = tracer.out_of_reach
     calls = [c for c in tracer.calls if not any(c.path[: len(path)] == path for path in hidden)]
@@ -75,7 +78,21 @@ def _survey(subject: Subject, tracer: Tracer) -> dict[str, Any]:
     keys, paths = [call.key for call in calls], [call.path for call in calls]
     subject.keep("survey", {"keys": keys, "paths": paths, "examples": count, "values": values})
     parents = {id(call.parent) for call in calls}
-    return {"layers": [_described(call, id(call) in parents) for call in calls], "examples": count}
+    layers = [_described(call, id(call) in parents) for call in calls]
+    return {"layers": layers, "examples": count, "tied": _tied(calls, graph)}
+
+
+def _tied(calls: list[Call], graph: Any) -> list[list[int]]:
+    """Each group of calls that read one weight from different layers, as with a tied embedding."""
+    ops, readers = graph.get_operations(), defaultdict(set)
+    claimed: set[Any] = set()
+    for index, call in enumerate(calls):  # inner calls end first, so they claim their ops first
+        for op in set(ops[call.ops.start : call.ops.stop]) - claimed:
+            claimed.add(op)
+            for handle in (each for each in op.inputs if each.dtype == tf.resource):
+                readers[handle.name].add(index)
+    groups = {tuple(sorted(each)) for each in readers.values() if len({calls[i].path for i in each}) > 1}
+    return [list(group) for group in sorted(groups)]
 
 
 def _described(call: Call, has_parts: bool) -> dict[str, Any]:

@@ -50,6 +50,7 @@ def recipe(subject: Subject, index: int, most_layers: int) -> dict[str, Any]:
             break
         chain.insert(0, before)
     about = {"index": index, "scope": "/".join(chain[-1].path[:-1]), "precision": subject.precision}
+    about["is_tf_keras"] = subject.keras.Model.__module__.startswith("tf_keras.")
     try:
         return {**about, "layers": [_layer(subject, call) for call in chain], **_arguments(chain[0])}
     except _Unfit:

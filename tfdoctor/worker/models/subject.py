@@ -18,6 +18,7 @@ from .errors import disturbed, is_float
 from .opening import keras_of
 from .signature import declared_inputs, given_batch, read_arrays, signature_of
 from .steady import fix_random_draws, zero_masked_steps
+from .unexamined import custom_steps
 
 # The disturbance that stands in for rounding: far more than a GPU's, so that whatever tie a GPU could tip,
 # the reference has seen tipped.
@@ -51,6 +52,11 @@ class Subject:
 
     def prepare(self) -> dict[str, Any]:
         """The step `inputs`: afterwards, every process has the same weights and the same batch."""
+        if type(self.model).call is self.keras.Model.call:
+            raise Refusal(
+                f"{self.session.request['shown']} has no call method, so only its parts can be probed. Write "
+                "a function that returns one of them, and pass --model package.module:function"
+            )
         signature = signature_of(self.model)
         is_declared = bool(declared_inputs(self.model))
         self.is_batch_fixed = is_declared and tf.nest.flatten(signature)[0].shape[0] is not None
@@ -85,6 +91,7 @@ class Subject:
             "shapes": [list(array.shape) for array in tf.nest.flatten(self.batch)],
             "parameters": sum(int(array.size) for array in self._start),
             "precision": self.precision,
+            "custom_steps": custom_steps(self.keras, self.model),
         }
 
     def _choose_batch(self, signature: Any, is_declared: bool) -> Any:

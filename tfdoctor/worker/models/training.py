@@ -29,6 +29,7 @@ class Trainer:
         self._weights = list(subject.model.trainable_weights)
         self._optimizer = _copy_of(subject.model.optimizer) if own_optimizer else _gentle_optimizer(subject)
         self._labels = _labels(subject.model, self._outputs) if own_loss else []
+        self._has_sparse_gradient: set[int] = set()  # by id; known once the step is traced
         self.tracer: Tracer
         # With an open batch, as in `fit`. One trace then serves every batch size.
         specs = tf.nest.map_structure(self._spec, self.arguments(None))
@@ -43,24 +44,36 @@ class Trainer:
         for variable, start in self._slots:
             variable.assign(start)
 
-    def train(self, arguments: tuple[Any, Any]) -> tuple[list[float | None], Any]:
-        """The loss at each step, and how the first step moved the weights."""
+    def train(self, arguments: tuple[Any, Any]) -> tuple[list[float | None], dict[str, Any]]:
+        """The loss at each step, and how the first step moved each group of weights."""
         self.reset()
         before = self._flat_weights()
         losses = [self.step(*arguments).numpy()]
-        move = self._flat_weights() - before
+        moves = {group: after - before[group] for group, after in self._flat_weights().items()}
         for _ in range(_STEPS - 1):
             self._subject.report_progress()
             losses.append(self.step(*arguments).numpy())
-        return [rounded(float(loss), 6) for loss in losses], move
+        return [rounded(float(loss), 6) for loss in losses], moves
 
     def _spec(self, tensor: Any) -> Any:
         return tf.TensorSpec(
             tensor.shape if self._subject.is_batch_fixed else [None, *tensor.shape[1:]], tensor.dtype
         )
 
-    def _flat_weights(self) -> Any:
-        return numpy.concatenate([numpy.asarray(each.numpy(), "float32").ravel() for each in self._weights])
+    def _flat_weights(self) -> dict[str, Any]:
+        """Other kernels update the two small groups, and among all the weights their errors would be lost."""
+        kind = self._subject.keras.layers.BatchNormalization
+        norms = [layer for layer in self._subject.layers if isinstance(layer, kind) and layer.built]
+        groups = {
+            "all": self._weights,
+            "sparse": [each for each in self._weights if id(each) in self._has_sparse_gradient],
+            "statistics": [each for norm in norms for each in (norm.moving_mean, norm.moving_variance)],
+        }
+        return {
+            group: numpy.concatenate([numpy.asarray(each.numpy(), "float32").ravel() for each in weights])
+            for group, weights in groups.items()
+            if weights
+        }
 
     def _step(self, inputs: Any, labels: list[Any]) -> Any:
         model, scale = self._subject.model, _HALF_LOSS_SCALE if self._subject.precision == "float16" else 1.0
@@ -74,6 +87,7 @@ class Trainer:
             scaled = loss * scale
         gradients = tape.gradient(scaled, [variable_of(each) for each in self._weights])
         pairs = [(g, weight) for g, weight in zip(gradients, self._weights) if g is not None]
+        self._has_sparse_gradient = {id(weight) for g, weight in pairs if isinstance(g, tf.IndexedSlices)}
         if scale != 1:
             pairs = [(tf.convert_to_tensor(g) / scale, weight) for g, weight in pairs]
         self._apply(pairs)
@@ -131,23 +145,33 @@ def measure_training(subject: Subject, trainer: Trainer | None) -> dict[str, Any
     placement = None if subject.is_reference else Placement()
     try:
         with subject.restoring():
-            losses, move = trainer.train(trainer.arguments(count))
+            losses, moves = trainer.train(trainer.arguments(count))
     finally:
         nodes = placement.arithmetic() if placement else None
     if not subject.is_reference:
-        error = difference(move, subject.kept("move"), overall=True)
+        errors = _move_errors([moves], subject.kept("moves"))
         places = places_of(nodes, trainer.step.graph, trainer.tracer.calls)
-        return {"losses": losses, "move_error": worst([error]), "places": places}
-    subject.keep("move", move)
+        return {"losses": losses, "move_error": errors.pop("all"), "group_errors": errors, "places": places}
+    subject.keep("moves", moves)
     shaken = [
         trainer.train(trainer.arguments(count, subject.disturbed_batch(size, seed)))
         for size, seed in subject.disturbances()
     ]
+    noise = _move_errors([other for _, other in shaken], moves)
     return {
         **trainer.plan,
         "losses": losses,
         "disturbed_losses": [losses for losses, _ in shaken],
-        "move_noise": worst(difference(other, move, overall=True) for _, other in shaken),
+        "move_noise": noise.pop("all"),
+        "group_noise": noise,
+    }
+
+
+def _move_errors(runs: list[dict[str, Any]], expected: dict[str, Any]) -> dict[str, float | None]:
+    return {
+        group: worst(difference(moves[group], move, overall=True) for moves in runs)
+        for group, move in expected.items()
+        if group in runs[0]
     }
 
 
