@@ -10,7 +10,12 @@ layers = keras.layers
 class Branching(layers.Layer):
     """Only AutoGraph can put it in a graph, and only Keras 2 calls on AutoGraph."""
 
-    def call(self, x):
+    def __init__(self):
+        super().__init__()
+        self.norm = layers.BatchNormalization(name="norm")
+
+    def call(self, x, training=None):
+        x = self.norm(x, training)  # by position, as older tutorials have it
         if tf.reduce_sum(x * x) > 0:
             x = tf.tanh(x)
         return x
@@ -20,8 +25,7 @@ def recommender():
     """Its embedding and its moving statistics are a tiny share of its weights."""
     user, features = keras.Input((1,), dtype="int32"), keras.Input((50,))
     x = layers.concatenate([layers.Flatten()(layers.Embedding(100, 4)(user)), features])
-    x = layers.BatchNormalization(name="norm")(layers.Dense(256)(x))
-    x = layers.Dense(256)(Branching()(x))
+    x = layers.Dense(256)(Branching()(layers.Dense(256)(x)))
     model = keras.Model([user, features], layers.Dense(1, activation="sigmoid")(x))
     model.compile("adam", loss="mse", jit_compile=False)
     return model

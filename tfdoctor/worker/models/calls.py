@@ -106,8 +106,7 @@ class Tracer:
         trains = (
             self._training and call is not None and isinstance(layer, self._keras.layers.BatchNormalization)
         )
-        if _takes_training(layer, len(args)):
-            kwargs = {**kwargs, "training": trains}
+        args, kwargs = _with_training(layer, args, kwargs, trains)
 
         def proceed(*args: Any, **kwargs: Any) -> Any:
             return original(layer, *args, **kwargs)
@@ -155,5 +154,11 @@ def _current_graph() -> Any:
     return None if tf.executing_eagerly() else tf.compat.v1.get_default_graph()
 
 
-def _takes_training(layer: Any, positional: int) -> bool:
-    return "training" in list(inspect.signature(layer.call).parameters)[positional:]
+def _with_training(layer: Any, args: Any, kwargs: Any, training: bool) -> tuple[Any, Any]:
+    parameters = inspect.signature(layer.call).parameters
+    if "training" not in parameters:
+        return args, kwargs
+    place = list(parameters).index("training")
+    if place >= len(args) or parameters["training"].kind is inspect.Parameter.KEYWORD_ONLY:
+        return args, {**kwargs, "training": training}
+    return (*args[:place], training, *args[place + 1 :]), kwargs  # as in `self.norm(x, training)`
