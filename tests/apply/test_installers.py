@@ -16,7 +16,7 @@ from tests.support.conda import conda_environment
 from tests.support.doctor import COMMAND, check, variables
 from tests.support.environments import replace_file
 from tests.support.facts import amend, facts_of
-from tfdoctor.api.check import judge
+from tfdoctor.api.judging import judge
 
 TRAINING = """
 import numpy as np, tensorflow as tf

@@ -10,7 +10,7 @@ from tests.support.doctor import check, variables
 from tests.support.environments import mac_environment, new_environment
 from tests.support.facts import amend, facts_of, raised
 from tests.support.jax import with_versions
-from tfdoctor.api.check import judge
+from tfdoctor.api.judging import judge
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from tests.support.doctor import check, tfdoctor
 from tests.support.environments import Environment, new_environment, shared_environment
 from tests.support.facts import amend, facts_of, raised
 from tests.support.pythons import python
-from tfdoctor.api.check import judge
+from tfdoctor.api.judging import judge
 
 
 def bare_mac(version):

@@ -7,7 +7,7 @@ from tests.support.doctor import check, tfdoctor
 from tests.support.environments import Environment, mac_environment, new_environment
 from tests.support.facts import facts_of, raised
 from tests.support.jax import with_versions
-from tfdoctor.api.check import judge
+from tfdoctor.api.judging import judge
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from tests.support.doctor import COMMAND, check, empty_folder, tfdoctor, variabl
 from tests.support.environments import new_environment
 from tests.support.facts import facts_of, raised
 from tfdoctor import __version__
-from tfdoctor.api.check import judge
+from tfdoctor.api.judging import judge
 from tfdoctor.diagnose import dependencies
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.render.terminal import Terminal

@@ -12,7 +12,7 @@ from tests.support.environments import UV_PLATFORMS
 from tests.support.facts import raised
 from tests.support.pythons import python as interpreter
 from tests.support.pythons import uv
-from tfdoctor.api.check import judge
+from tfdoctor.api.judging import judge
 from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS, load_compat
 from tfdoctor.knowledge.compat_choice import reported
 from tfdoctor.model.binaries import Binary, Link

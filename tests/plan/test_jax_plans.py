@@ -10,7 +10,8 @@ from tests.support.environments import UV_PLATFORMS, mac_environment
 from tests.support.facts import amend, facts_of, raised
 from tests.support.jax import with_versions
 from tests.support.pythons import uv
-from tfdoctor.api.check import check, judge
+from tfdoctor.api.check import check
+from tfdoctor.api.judging import judge
 from tfdoctor.gather.project import stack_requirements
 from tfdoctor.model.policy import Policy
 

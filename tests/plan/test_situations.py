@@ -9,7 +9,7 @@ from tests.support import jax, macs
 from tests.support.doctor import check
 from tests.support.environments import new_environment, shared_environment
 from tests.support.facts import amend, facts_of, raised
-from tfdoctor.api.check import judge
+from tfdoctor.api.judging import judge
 from tfdoctor.model.machine import ProjectRequirement
 from tfdoctor.model.policy import Policy
 

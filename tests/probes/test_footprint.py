@@ -1,4 +1,4 @@
-"""What the worker counts as held memory. Each test has a process of its own, since the reader tunes malloc."""
+"""What the worker counts as held memory. Each test has its own process, as the reader tunes malloc."""
 
 import subprocess
 import sys

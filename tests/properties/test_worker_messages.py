@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.properties.seeded import seeded
 from tests.support import macs
 from tests.support.facts import amend, facts_of, raised
-from tfdoctor.api.check import judge
+from tfdoctor.api.judging import judge
 from tfdoctor.diagnose.case import MAIN_RUN
 from tfdoctor.diagnose.gpu import TOLERANCE
 from tfdoctor.gather.runs import Transcript

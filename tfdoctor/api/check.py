@@ -7,28 +7,19 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from importlib import import_module
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
 from tfdoctor.api.display import Report
 from tfdoctor.api.paths import StrPath, paths_in
-from tfdoctor.api.reports import build_report
-from tfdoctor.diagnose.case import Case
-from tfdoctor.diagnose.engine import diagnose, wanted_runs
-from tfdoctor.diagnose.outcomes import Ledger
+from tfdoctor.api.runs import Progress
 from tfdoctor.gather.environment import gather_environment
 from tfdoctor.gather.host import gather_host
-from tfdoctor.gather.runs import run_worker
-from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts, Request
 from tfdoctor.model.machine import Host
-from tfdoctor.model.runs import STEP_NAMES, RunSpec
 from tfdoctor.model.saved import SavedReportFound
-
-# The first import after an install compiles modules, while macOS scans a gigabyte of libraries.
-STEP_TIMEOUT = 120
-
-Progress = Callable[[str], None]
 
 
 def check(
@@ -82,7 +73,12 @@ def check(
     progress("reading the environment")
     host = gather_host(platform, macos)
     request = with_policy(Request(static or host.assumed, gpu, cpu, before_install))
-    with examined(python, kernel, host, request, timeout) as (facts, subject):
+    # Much of a static check is tfdoctor's own start-up, so the judges load while the examined Python starts.
+    load_judges = partial(import_module, "tfdoctor.api.judging")
+    with examined(python, kernel, host, request, timeout, load_judges) as (facts, subject):
+        from tfdoctor.api.judging import examine
+        from tfdoctor.api.reports import build_report
+
         return replace(build_report(*examine(facts, timeout, progress), ignored), subject=subject)
 
 
@@ -100,11 +96,17 @@ def _check_saved(found: SavedReportFound, gpu: bool, cpu: bool, ignored: frozens
 
 @contextmanager
 def examined(
-    python: StrPath | None, kernel: str | None, host: Host, request: Request, timeout: float | None
+    python: StrPath | None,
+    kernel: str | None,
+    host: Host,
+    request: Request,
+    timeout: float | None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Iterator[tuple[Facts, str]]:
-    """The static facts, and a sentence on the kernel, whose variables stay set meanwhile."""
+    """The static facts, and a sentence on the kernel, whose variables stay set within the block."""
     if kernel is None:
-        yield gather_environment(None if python is None else os.fspath(python), host, request, timeout), ""
+        given = None if python is None else os.fspath(python)
+        yield gather_environment(given, host, request, timeout, meanwhile), ""
         return
     from tfdoctor.gather.survey.notebooks import kernel_named, with_variables
 
@@ -112,46 +114,8 @@ def examined(
         raise DoctorError("give either --kernel or --python: a kernel names its own Python")
     found, choice = kernel_named(kernel)
     with with_variables(found.variables):
-        facts = gather_environment(choice, host, request, timeout)
+        facts = gather_environment(choice, host, request, timeout, meanwhile)
         # A notebook uses neither this shell's `python` nor another kernel.
         facts = replace(facts, shell=replace(facts.shell, active=False, kernels=()))
         sets = f", which sets {', '.join(found.variables)}" if found.variables else ""
         yield facts, f'The Jupyter kernel "{found.name}" ({found.file}){sets}.'
-
-
-def examine(
-    facts: Facts, timeout: float | None, progress: Progress, try_workarounds: bool = True
-) -> tuple[Case, Ledger]:
-    """Judges the facts, and adds to them each run that the verdict still wants."""
-    while True:
-        case = Case(facts, load_compat())
-        ledger = diagnose(case)
-        wanted = [spec for spec in wanted_runs(case, ledger) if try_workarounds or not spec.workaround]
-        if not wanted:
-            return case, ledger
-        for spec in wanted:
-            facts = with_run(facts, spec, timeout, progress)
-
-
-def judge(facts: Facts, ignore: Iterable[str] = ()) -> Report:
-    """The report on facts that were gathered before. Reads and runs nothing of that environment."""
-    case = Case(facts, load_compat())
-    return build_report(case, diagnose(case), ids_to_ignore(ignore))
-
-
-def with_run(facts: Facts, spec: RunSpec, timeout: float | None, progress: Progress) -> Facts:
-    condition = (
-        " with the plugin hidden" if spec.plugin_hidden else " with a workaround" if spec.workaround else ""
-    )
-
-    def on_step(step: str) -> None:
-        progress(STEP_NAMES.get(step, step) + condition)
-
-    python = [*facts.interpreter.launcher, facts.interpreter.executable]
-    try:
-        run = run_worker(
-            python, spec, timeout or STEP_TIMEOUT, on_step, standing=facts.request.policy.workarounds
-        )
-    except OSError as error:
-        raise DoctorError(f"{facts.interpreter.executable} can't be started ({error.strerror})") from error
-    return replace(facts, runs=(*facts.runs, run))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from tfdoctor.gather.environment import facts_around
@@ -16,6 +16,7 @@ from tfdoctor.gather.secrets import scrub
 from tfdoctor.model import stack
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts, Request
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.machine import Host, Interpreter
 from tfdoctor.model.report import INTERNAL_ERROR
 from tfdoctor.model.survey import Verdict
@@ -24,7 +25,7 @@ from tfdoctor.model.survey import Verdict
 _THREADS = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Order:
     pythons: tuple[str, ...]
     host: Host
@@ -32,7 +33,7 @@ class Order:
     timeout: float | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Answer:
     python: str
     verdict: Verdict
@@ -71,7 +72,7 @@ def _examine(python: str, started: Future[Interpreter], order: Order) -> Answer:
 
 
 def _verdict(facts: Facts) -> Verdict:
-    from tfdoctor.api.check import judge
+    from tfdoctor.api.judging import judge
 
     interpreter = facts.interpreter
     if (interpreter.trouble and not facts.host.assumed) or interpreter.trouble == "fails":

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from tfdoctor.api.check import Progress, examine
 from tfdoctor.api.display import Report
+from tfdoctor.api.judging import examine
 from tfdoctor.api.reports import build_report
+from tfdoctor.api.runs import Progress
 from tfdoctor.diagnose.case import Case
 from tfdoctor.gather.environment import gather_environment
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.model.facts import Request
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.machine import Host
 
 Confirm = Callable[[Report], bool]
 
 
-@dataclass(frozen=True)
+@frozen
 class Examiner:
     host: Host
     request: Request

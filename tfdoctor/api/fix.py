@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
-from tfdoctor.api.check import Progress
 from tfdoctor.api.display import Report
 from tfdoctor.api.examiner import Confirm, Examiner
+from tfdoctor.api.runs import Progress
 from tfdoctor.api.undo import undo_last_fix
 from tfdoctor.apply import journal
 from tfdoctor.apply.commands import CommandError

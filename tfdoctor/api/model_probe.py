@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from dataclasses import astuple, replace
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
-from tfdoctor.api.check import STEP_TIMEOUT, Progress, with_run
 from tfdoctor.api.display import Report
 from tfdoctor.api.paths import StrPath
 from tfdoctor.api.reports import build_report
 from tfdoctor.api.reproducer import check_destination, with_reproducer
+from tfdoctor.api.runs import STEP_TIMEOUT, Progress, with_run
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.models.engine import diagnose, wanted_recipe, wanted_run
 from tfdoctor.diagnose.models.record import STEPS, TASK, ModelRecord

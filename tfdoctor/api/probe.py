@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tfdoctor.api.arguments import check_timeout, did_you_mean, ids_to_ignore, with_policy
-from tfdoctor.api.check import STEP_TIMEOUT, Progress, with_run
 from tfdoctor.api.display import Report
 from tfdoctor.api.reports import build_report
+from tfdoctor.api.runs import STEP_TIMEOUT, Progress, with_run
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.probes.diagnosis import Diagnosis
 from tfdoctor.diagnose.probes.stacks import diagnose, suitable_probes, wanted_run

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from tfdoctor.diagnose.manifests import tensorflow
 from tfdoctor.diagnose.manifests.answers import Judgement
@@ -11,13 +11,14 @@ from tfdoctor.diagnose.manifests.engine import R, Verdict, judge_manifest
 from tfdoctor.diagnose.manifests.resolution import Resolution
 from tfdoctor.model import stack
 from tfdoctor.model.facts import Request
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.julia import Environment
 from tfdoctor.model.machine import Host
 from tfdoctor.model.manifest import Manifest
 from tfdoctor.plan.manifests.tensorflow import TensorFlowEditor
 
 
-@dataclass(frozen=True)
+@frozen
 class Judged:
     """One stack, in one way to install one file."""
 

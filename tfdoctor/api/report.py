@@ -10,8 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
-from tfdoctor.api.check import Progress, examine, examined
+from tfdoctor.api.check import examined
 from tfdoctor.api.display import Report
+from tfdoctor.api.judging import examine
+from tfdoctor.api.runs import Progress
 from tfdoctor.api.saved import judge_facts
 from tfdoctor.apply.journal import write_atomically
 from tfdoctor.gather.host import gather_host

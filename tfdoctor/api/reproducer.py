@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 
-from tfdoctor.api.check import STEP_TIMEOUT, Progress
 from tfdoctor.api.display import Report
 from tfdoctor.api.paths import StrPath
+from tfdoctor.api.runs import STEP_TIMEOUT, Progress
 from tfdoctor.gather.script_run import script_fails
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.report import Finding

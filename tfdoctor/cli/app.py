@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import sys
 from typing import Annotated
 
 import typer
@@ -11,14 +12,21 @@ from tfdoctor.cli import INTERRUPTED
 from tfdoctor.cli.output import complain, emit
 from tfdoctor.model.errors import DoctorError
 
-app = typer.Typer(
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 # In the order in which people need them, which is the order of --help.
-for _name in ("check", "fix", "explain", "probe", "envs", "report", "compare", "compat"):
-    app.command()(getattr(importlib.import_module(f"tfdoctor.cli.commands.{_name}"), _name))
+_COMMANDS = ("check", "fix", "explain", "probe", "envs", "report", "compare", "compat")
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    """Each command takes typer a millisecond or two to build, so one that is named is built alone."""
+    app = typer.Typer(
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_program)
+    for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
+        app.command()(getattr(importlib.import_module(f"tfdoctor.cli.commands.{name}"), name))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -27,7 +35,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(invoke_without_command=True)
 def _program(
     context: typer.Context,
     version: Annotated[
@@ -45,7 +52,7 @@ def _program(
 
 def run() -> int:
     try:
-        return app(prog_name="tfdoctor", standalone_mode=False) or 0
+        return _app(sys.argv[1:])(prog_name="tfdoctor", standalone_mode=False) or 0
     except typer.Abort:
         return INTERRUPTED
     except DoctorError as error:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from packaging.requirements import Requirement
@@ -14,6 +13,7 @@ from tfdoctor.knowledge.compat import Build, Compat
 from tfdoctor.knowledge.ranges import parse_version, series
 from tfdoctor.model import stack
 from tfdoctor.model.facts import Facts
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.packages import Distribution, Plugin
 from tfdoctor.model.runs import Run, RunSpec
 
@@ -43,7 +43,7 @@ def _doubt(distribution: Distribution) -> tuple[bool, int]:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Case:
     facts: Facts
     compat: Compat

@@ -6,15 +6,16 @@ import os
 import string
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, Union
 
 from tfdoctor.knowledge.cards import load_card
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.report import INTERNAL_ERROR, Basis, Finding, Fix, Skipped
 from tfdoctor.model.saved import MissingFact
 
 
-@dataclass(frozen=True)
+@frozen
 class Fault:
     wording: str  # its name on the card
     basis: Basis
@@ -23,7 +24,7 @@ class Fault:
     predicts: Literal["no-import", "trouble"] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Skip:
     reason: str
 

@@ -6,7 +6,7 @@ import errno
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -35,9 +35,11 @@ class NotExaminable(DoctorError):
         self.brief, self.version = brief, version
 
 
-def gather_interpreter(choice: Choice, host: Host, timeout: float | None) -> Interpreter:
+def gather_interpreter(
+    choice: Choice, host: Host, timeout: float | None, meanwhile: Callable[[], object] | None = None
+) -> Interpreter:
     binary = read_binary(choice.python, host.machine)
-    interpreter = _examine(choice, host, binary, timeout or START_TIMEOUT)
+    interpreter = _examine(choice, host, binary, timeout or START_TIMEOUT, meanwhile)
     interpreter = replace(
         interpreter, native_too=binary.system == "Darwin" and host.machine in binary.machines
     )
@@ -59,7 +61,9 @@ def native_launcher(host: Host, own: Binary, examined: Binary) -> tuple[str, ...
     return ("/usr/bin/arch", "-arm64") if misleading and "arm64" in examined.machines else ()
 
 
-def _examine(choice: Choice, host: Host, binary: Binary, timeout: float) -> Interpreter:
+def _examine(
+    choice: Choice, host: Host, binary: Binary, timeout: float, meanwhile: Callable[[], object] | None
+) -> Interpreter:
     python = choice.python
     if not os.path.exists(python):
         target = os.path.realpath(python)
@@ -73,7 +77,9 @@ def _examine(choice: Choice, host: Host, binary: Binary, timeout: float) -> Inte
     if host.emulated:
         launcher = native_launcher(host, read_binary(Path(sys.executable), host.machine), binary)
     try:
-        run = run_worker([*launcher, str(python)], RunSpec("interpreter.describe"), timeout)
+        run = run_worker(
+            [*launcher, str(python)], RunSpec("interpreter.describe"), timeout, meanwhile=meanwhile
+        )
     except OSError as error:
         # A program that was copied from Windows has no execute bit either.
         is_copied = error.errno == errno.EACCES and binary.system != this_system()

@@ -10,18 +10,19 @@ import shutil
 import string
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from tfdoctor.gather import layout
 from tfdoctor.gather.files import list_folder, read_text
+from tfdoctor.model.frozen import frozen
 
 _PYTHON = re.compile(r"(?i)(?:python|pypy)[\d.]*[tw]?(?:\.exe)?")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.S)
 _MOST_WORDS = 500
 
 
-@dataclass(frozen=True)
+@frozen
 class Kernel:
     name: str
     file: str

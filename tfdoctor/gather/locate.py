@@ -6,12 +6,12 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from tfdoctor.gather import layout
 from tfdoctor.gather.files import list_folder
 from tfdoctor.model.errors import DoctorError
+from tfdoctor.model.frozen import frozen
 
 GIVEN = "--python"
 VIRTUAL_ENV = "VIRTUAL_ENV"
@@ -23,7 +23,7 @@ ON_PATH = "PATH"
 APPLE_STUB = "/usr/bin/python3"
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     python: Path  # absolute, with links kept: a venv is only a venv by that path
     chosen_by: str

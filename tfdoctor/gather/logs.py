@@ -6,11 +6,11 @@ import codecs
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import BinaryIO
 
 from tfdoctor.gather.log_documents import document_text, may_be_document
 from tfdoctor.model.errors import DoctorError
+from tfdoctor.model.frozen import frozen
 
 _CHUNK = 1 << 20
 _SNIFFED = 8192
@@ -25,7 +25,7 @@ _CONTROLS = re.compile(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 _ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
-@dataclass(frozen=True)
+@frozen
 class Log:
     chunks: Iterable[bytes]
     numbered: bool  # whether its lines are the file's own

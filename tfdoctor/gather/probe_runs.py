@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tfdoctor.gather.host import ask
@@ -18,6 +18,7 @@ from tfdoctor.gather.secrets import scrub
 from tfdoctor.knowledge import jax_rows
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.machine import Host
 from tfdoctor.model.probes import GPU_GAVE_UP, Probing
 from tfdoctor.model.runs import Run, RunSpec, Step
@@ -57,7 +58,7 @@ def gather_probing(ids: Sequence[str], thorough: bool, host: Host) -> Probing:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class ProbeRunner:
     python: Sequence[str]
     folder: str

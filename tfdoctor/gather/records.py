@@ -14,8 +14,10 @@ from tfdoctor.gather.binaries import read_binary
 from tfdoctor.gather.files import file_size, read_text
 from tfdoctor.model.packages import Contents, Distribution, Overlap
 
+# Each pattern starts with a fixed character, which `re` finds far sooner than a choice or a line's start.
 _CODE_LINE = re.compile(r'\.(?:py|so|dylib|pyd|dll|so\.[\d.]+)"?,')
-_NOT_LOADED = re.compile(r"(?:^|/)(?:tests?|include|_examples)/|^\.\./|^/")
+_NOT_LOADED = re.compile(r"/(?:tests?|include|_examples)/")
+_OUTSIDE = ("../", "/")
 _EXAMPLES = 5
 
 
@@ -35,7 +37,7 @@ def read_record(distribution: Distribution) -> Record | None:
     record = {}
     for line in filter(_CODE_LINE.search, text.splitlines()):
         row = _split(line)
-        if len(row) == 3 and not _NOT_LOADED.search(row[0]):
+        if len(row) == 3 and not (row[0].startswith(_OUTSIDE) or _NOT_LOADED.search(f"/{row[0]}")):
             size = int(row[2]) if row[2].isdecimal() and len(row[2]) < 20 else None
             record[row[0]] = Recorded(row[1], size)
     return record

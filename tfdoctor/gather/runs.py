@@ -6,13 +6,14 @@ import json
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
 from tfdoctor.gather.probe_output import StepOutputs
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.knowledge.workarounds import WORKAROUNDS, Workaround
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.runs import Outcome, Run, RunSpec, Step
 from tfdoctor.process.supervise import Ending, supervise
 
@@ -25,7 +26,7 @@ _START = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Watch:
     """What a long run needs beyond its spec. Each step of a watched run keeps its own output."""
 
@@ -42,6 +43,7 @@ def run_worker(
     on_step: Callable[[str], None] = lambda name: None,
     watch: Watch | None = None,
     standing: Sequence[str] = (),
+    meanwhile: Callable[[], object] | None = None,
 ) -> Run:
     """`standing` names the workarounds of the team's own code. Raises OSError if `python` can't start."""
     names = [] if spec.plugin_hidden else list(standing)
@@ -68,6 +70,7 @@ def run_worker(
         on_message=transcript.hear,
         memory_cap=watch.memory_cap if watch else None,
         is_last_straw=outputs.hear if outputs else None,
+        meanwhile=meanwhile,
     )
     steps = transcript.steps(ending)
     if outputs:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from tfdoctor.knowledge.data import KnowledgeError, data_path, parse_yaml
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.report import SEVERITIES, Severity
 
 
-@dataclass(frozen=True)
+@frozen
 class Wording:
     """One way in which a fault shows. `{names}` in the texts are keys of the finding's evidence."""
 
@@ -21,14 +21,14 @@ class Wording:
     fix: str
 
 
-@dataclass(frozen=True)
+@frozen
 class LogPattern:
     line: str  # a regular expression for the message; its named groups become evidence
     context: str | None = None  # one that must also be somewhere in the log
     wording: str = "log"
 
 
-@dataclass(frozen=True)
+@frozen
 class Card:
     id: str
     title: str

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from tfdoctor.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class CodeChange:
     name: str
     advice: str

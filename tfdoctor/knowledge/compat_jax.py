@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
 from typing import Any
 
 from packaging.specifiers import SpecifierSet
@@ -12,12 +11,13 @@ from packaging.version import Version
 from tfdoctor.knowledge import compat_entries as entries
 from tfdoctor.knowledge.compat import Build, Compat, covers
 from tfdoctor.knowledge.ranges import allows, is_below
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.stack import JAX_METAL
 
 PJRT_VARIABLE = "ENABLE_PJRT_COMPATIBILITY"
 
 
-@dataclass(frozen=True)
+@frozen
 class JaxPlugin:
     name: str
     backend: str
@@ -26,7 +26,7 @@ class JaxPlugin:
     sources: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Limit:
     """What those releases of jax-metal truly need."""
 
@@ -37,7 +37,7 @@ class Limit:
     sources: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class JaxBound:
     jaxlib: SpecifierSet
     package: str
@@ -46,7 +46,7 @@ class JaxBound:
     basis: str
 
 
-@dataclass(frozen=True)
+@frozen
 class JaxFault:
     id: str
     jaxlib: SpecifierSet

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from packaging.version import Version
 
 from tfdoctor.knowledge.data import KnowledgeError, data_path, parse_yaml
+from tfdoctor.model.frozen import frozen
 
 Floors = Mapping[str, Version]  # the first release of each package, and of Julia, that will do
 
 
-@dataclass(frozen=True)
+@frozen
 class JuliaTable:
     uuids: Mapping[str, str]
     convolution: Floors

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from tfdoctor.model.frozen import frozen
 
 TENSORFLOW, JAX = "tensorflow", "jax"
 STACK_NAMES = {TENSORFLOW: "TensorFlow", JAX: "JAX"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Probe:
     id: str
     about: str

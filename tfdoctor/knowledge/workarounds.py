@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from tfdoctor.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Workaround:
     name: str
     variables: Mapping[str, str] = field(default_factory=dict)

@@ -77,7 +77,7 @@ def _walk(trie: Reader, names: list[bytes]) -> Iterator[tuple[bytes, Reexport | 
             steps_left -= len(near)
             if steps_left < 0:
                 raise trie.corrupt("has too many paths to one name")
-            if following := [name for name in near if name.startswith(label, depth)]:
+            if following := near and [name for name in near if name.startswith(label, depth)]:
                 pending.append((child, depth + len(label), following))
 
 

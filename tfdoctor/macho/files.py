@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 # Names that overlap would let a small table stand for gigabytes. A sound one has each name read once.
 _MOST_READINGS = 4
+_ULEB_SHIFTS = tuple(range(0, 70, 7))
 
 
 class BadFile(Exception):
@@ -88,11 +89,15 @@ class Reader:
         return self._data[self.position - 1]
 
     def uleb(self) -> int:
-        value = 0
-        for shift in range(0, 70, 7):
-            byte = self.byte()
+        value, data, position, end = 0, self._data, self.position, self.span.end
+        for shift in _ULEB_SHIFTS:  # not through `byte`: a link check reads thousands of these
+            if position >= end:
+                raise self._overrun(position + 1)
+            byte = data[position]
+            position += 1
             value |= (byte & 0x7F) << shift
             if byte < 0x80:
+                self.position = position
                 return value
         raise self.corrupt("holds a number of more than 64 bits")
 

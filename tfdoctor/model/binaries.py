@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from tfdoctor.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Binary:
     """What a native file's header says. `problem` is set when it is cut short or corrupt."""
 
@@ -17,7 +17,7 @@ class Binary:
     problem: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     """What dyld will say when TensorFlow loads one plugin. With every field empty, it loads."""
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Literal
 
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.policy import FailOn
 from tfdoctor.model.report import Severity, Status, fails, worst
 
 Relation = Literal["is", "from", "up to", "between", "present", "absent"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Machine:
     label: str  # from the file's name, since a report holds no host name
     file: str
@@ -23,7 +23,7 @@ class Machine:
     group: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Group:
     number: int
     setup: Mapping[str, str]
@@ -31,14 +31,14 @@ class Group:
     failing: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Condition:
     fact: str
     relation: Relation
     values: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Cause:
     text: str
     conditions: tuple[Condition, ...]  # all of which hold
@@ -47,7 +47,7 @@ class Cause:
     may_be_chance: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Failure:
     id: str
     severity: Severity
@@ -59,7 +59,7 @@ class Failure:
     causes: tuple[Cause, ...]  # the likeliest first
 
 
-@dataclass(frozen=True)
+@frozen
 class Difference:
     section: str
     name: str
@@ -67,13 +67,13 @@ class Difference:
     second: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class LeftOut:
     file: str
     reason: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     table_date: str
     machines: tuple[Machine, ...]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.machine import Host, Interpreter, Manager, Shell
 from tfdoctor.model.packages import Packages
 from tfdoctor.model.policy import Policy
@@ -13,7 +14,7 @@ from tfdoctor.model.runs import Run
 FACTS_VERSION = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     """The options that change a verdict."""
 
@@ -24,7 +25,7 @@ class Request:
     policy: Policy = field(default_factory=Policy)
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     """When and by what the facts were gathered. It stays the same when they are judged again."""
 
@@ -37,7 +38,7 @@ class Origin:
     lacks: tuple[str, ...] = ()  # the fields that an older report did not hold, as "Host.chip"
 
 
-@dataclass(frozen=True)
+@frozen
 class Facts:
     request: Request
     host: Host

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from tfdoctor.model.frozen import frozen
 
 JULIA, NNLIB, METAL, FLUX, LUX = "julia", "NNlib", "Metal", "Flux", "Lux"
 
 
-@dataclass(frozen=True)
+@frozen
 class Package:
     """An entry of the manifest; or, where there is none, of the project's [deps]."""
 
@@ -19,7 +19,7 @@ class Package:
     is_tracked: bool = False  # it follows a folder or a repository, and not the registry
 
 
-@dataclass(frozen=True)
+@frozen
 class CompatEntry:
     name: str
     text: str
@@ -28,7 +28,7 @@ class CompatEntry:
     line: int | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Environment:
     """A project with one of its manifests, or either alone."""
 
@@ -46,6 +46,6 @@ class Environment:
         return next((each for each in self.packages if each.name == name), None)
 
 
-@dataclass(frozen=True)
+@frozen
 class JuliaFile:
     environments: tuple[Environment, ...]

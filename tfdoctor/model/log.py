@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from tfdoctor.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Hit:
     """The first place where a card's pattern matched with these values."""
 
@@ -24,7 +26,7 @@ class Hit:
         return f"{self.before}\n{self.line}\n{self.after}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Clues:
     """What a log gives away of the machine and the environment that wrote it."""
 

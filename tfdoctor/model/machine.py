@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from tfdoctor.model.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Host:
     system: str  # "Darwin", "Linux" or "Windows"
     machine: str  # the real CPU, whatever an emulator claims: "arm64" or "x86_64"
@@ -23,7 +25,7 @@ class Host:
     memory: int | None = None  # bytes
 
 
-@dataclass(frozen=True)
+@frozen
 class Interpreter:
     executable: str
     prefix: str
@@ -51,14 +53,14 @@ class Interpreter:
         return self.writable and not self.externally_managed
 
 
-@dataclass(frozen=True)
+@frozen
 class ProjectRequirement:
     text: str  # in the standard syntax, whatever the project file uses
     group: str | None = None
     extra: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Manager:
     """The tool that owns the environment, and so the one that a fix must use."""
 
@@ -72,7 +74,7 @@ class Manager:
     spare_prefix: str = ""  # a free place for a new environment, or for a project's old one
 
 
-@dataclass(frozen=True)
+@frozen
 class Launcher:
     """A command on PATH or a Jupyter kernel, and the Python that it starts."""
 
@@ -82,7 +84,7 @@ class Launcher:
     has_tensorflow: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Shell:
     folder: str = ""
     home: str = ""

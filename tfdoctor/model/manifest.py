@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import Literal
 
 from tfdoctor.model import stack
+from tfdoctor.model.frozen import frozen
 
 # How a requirement is written in the file that people edit.
 Syntax = Literal["requirements", "pyproject", "poetry", "pipfile", "pixi", "conda", "setup.cfg"]
@@ -44,7 +44,7 @@ def is_judged(name: str) -> bool:
     return is_member or name in others or is_cuda_library(name) or is_jax_accelerator(name)
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """One requirement, or one locked package. The project's Python is an entry too."""
 
@@ -63,7 +63,7 @@ class Entry:
     is_cuda_build: bool = False  # as in conda's jaxlib=*=*cuda*
 
 
-@dataclass(frozen=True)
+@frozen
 class Edge:
     """In a lock's graph. Each section is a node, from which an install starts."""
 
@@ -72,7 +72,7 @@ class Edge:
     marker: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Manifest:
     file: str
     entries: tuple[Entry, ...] = ()

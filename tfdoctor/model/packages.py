@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from tfdoctor.model.binaries import Binary, Link
+from tfdoctor.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Contents:
     """A distribution's RECORD, held against the disk. Only code counts: modules and native libraries."""
 
@@ -18,7 +17,7 @@ class Contents:
     libraries: tuple[Binary, ...] = ()  # its largest native library, and any of another size than recorded
 
 
-@dataclass(frozen=True)
+@frozen
 class Distribution:
     name: str  # normalised
     version: str
@@ -34,14 +33,14 @@ class Distribution:
     wheel_platform: str | None = None  # of its wheel's first tag, such as "win_amd64"
 
 
-@dataclass(frozen=True)
+@frozen
 class Overlap:
     owners: tuple[str, ...]  # distribution names
     count: int
     example: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Module:
     """One place on sys.path that offers a top-level module. The first of a name wins the import."""
 
@@ -51,7 +50,7 @@ class Module:
     local: bool = False  # in the current folder
 
 
-@dataclass(frozen=True)
+@frozen
 class Plugin:
     """A library that `import tensorflow` will load."""
 
@@ -66,7 +65,7 @@ class Plugin:
     link: Link | None = None  # None where it or TensorFlow is not Mach-O for this CPU
 
 
-@dataclass(frozen=True)
+@frozen
 class Packages:
     distributions: tuple[Distribution, ...] = ()  # in sys.path order
     overlaps: tuple[Overlap, ...] = ()

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
+
+from tfdoctor.model.frozen import frozen
 
 FailOn = Literal["error", "warning", "never"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Policy:
     file: str | None = None
     ignore: tuple[str, ...] = ()

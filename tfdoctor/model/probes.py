@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
+
+from tfdoctor.model.frozen import frozen
 
 ProbeOutcome = Literal["passed", "failed", "crashed", "timed-out", "skipped"]
 
@@ -12,7 +14,7 @@ ProbeOutcome = Literal["passed", "failed", "crashed", "timed-out", "skipped"]
 GPU_GAVE_UP = "SubmissionsIgnored"
 
 
-@dataclass(frozen=True)
+@frozen
 class ProbedModel:
     """The user's own model, as it was named. None of its weights or data is ever among the facts."""
 
@@ -22,7 +24,7 @@ class ProbedModel:
     memory_cap: int = 0  # bytes
 
 
-@dataclass(frozen=True)
+@frozen
 class Probing:
     """The probes that were asked for, and the state of the machine that they ran on."""
 
@@ -34,7 +36,7 @@ class Probing:
     model: ProbedModel | None = None  # set by `probe --model`, which runs none of the built-in probes
 
 
-@dataclass(frozen=True)
+@frozen
 class ProbeResult:
     id: str
     outcome: ProbeOutcome

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from tfdoctor.model.facts import Facts
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.policy import FailOn
 from tfdoctor.model.probes import ProbeResult
 
@@ -28,20 +29,20 @@ def fails(severity: str, fail_on: FailOn) -> bool:
     return severity in {"error": ("error",), "warning": ("error", "warning"), "never": ()}[fail_on]
 
 
-@dataclass(frozen=True)
+@frozen
 class Location:
     file: str
     line: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Fix:
     summary: str
     commands: tuple[str, ...] = ()
     code: str | None = None  # lines for the user's script, or for the project file
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     id: str
     severity: Severity
@@ -53,13 +54,13 @@ class Finding:
     location: Location | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Skipped:
     id: str
     reason: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     summary: str
     commands: tuple[str, ...]
@@ -73,7 +74,7 @@ class Plan:
     successor: Plan | None = None  # the GPU through a maintained successor to jax-metal
 
 
-@dataclass(frozen=True)
+@frozen
 class Repair:
     """What `tfdoctor fix` did."""
 
@@ -83,7 +84,7 @@ class Repair:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Report:
     findings: tuple[Finding, ...]
     table_date: str

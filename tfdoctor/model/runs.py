@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
+
+from tfdoctor.model.frozen import frozen
 
 Outcome = Literal["done", "raised", "crashed", "timed-out", "out-of-memory", "stopped"]
 
@@ -21,7 +23,7 @@ STEP_NAMES = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class RunSpec:
     """A run that is wanted: the name of a worker task, and the conditions for it."""
 
@@ -31,7 +33,7 @@ class RunSpec:
     rows: tuple[str, ...] = ()  # for probes: "ops" for all of its rows, "ops/sort", or "ops/sort+on-cpu"
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     name: str
     outcome: Outcome
@@ -41,7 +43,7 @@ class Step:
     output: str = ""  # what it printed, in a run that was watched
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     spec: RunSpec
     steps: tuple[Step, ...]

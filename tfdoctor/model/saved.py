@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts
+from tfdoctor.model.frozen import frozen
 
 
 def is_report(document: object) -> bool:
@@ -40,7 +40,7 @@ class MissingFact(LookupError):
         return f"{self.LEAD} {self.args[0]}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Saved:
     """What is taken from a saved report. Its findings are not: they are made anew from the facts."""
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.policy import FailOn
 from tfdoctor.model.report import INTERNAL_ERROR, Status, fails, worst
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     # "unused" has neither TensorFlow nor JAX. "skipped" could not be examined.
     status: Literal["ok", "warning", "error", "unused", "skipped"]
@@ -21,7 +22,7 @@ class Verdict:
     versions: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class EnvironmentRow:
     path: str  # what `--python` takes: its folder, or a global Python's executable
     executable: str
@@ -30,7 +31,7 @@ class EnvironmentRow:
     verdict: Verdict
 
 
-@dataclass(frozen=True)
+@frozen
 class KernelRow:
     name: str
     display_name: str
@@ -41,7 +42,7 @@ class KernelRow:
     verdict: Verdict
 
 
-@dataclass(frozen=True)
+@frozen
 class Survey:
     environments: tuple[EnvironmentRow, ...]
     kernels: tuple[KernelRow, ...]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
@@ -13,6 +13,7 @@ from tfdoctor.diagnose.dependencies import FIRST_WITH_KERAS_3, unmet_requirement
 from tfdoctor.knowledge.compat_choice import true_range
 from tfdoctor.knowledge.ranges import allows, intersect, is_within, parse_version, series, simplest, spelled
 from tfdoctor.model import stack
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.packages import Distribution
 from tfdoctor.model.report import Finding
 from tfdoctor.plan.releases import Target
@@ -21,7 +22,7 @@ from tfdoctor.plan.releases import Target
 _COMPANIONS_SINCE = {"tf-keras": Version("2.15"), "tensorflow-text": Version("2.18")}
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     remove: tuple[str, ...] = ()
     install: dict[str, SpecifierSet] = field(default_factory=dict)

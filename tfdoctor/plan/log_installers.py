@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.log import Clues
 from tfdoctor.model.machine import Shell
 from tfdoctor.plan.shell import command_line, set_variable
@@ -13,7 +14,7 @@ Words = tuple[str, ...]
 _APPLES = ("tensorflow-metal", "tensorflow-macos", "jax-metal")
 
 
-@dataclass(frozen=True)
+@frozen
 class Cure:
     """Nothing in it is text from the log, but for version numbers and known packages' names."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tfdoctor.diagnose.case import Case
 from tfdoctor.model import stack
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.report import Finding, Plan
 from tfdoctor.plan.change import Change, broken_by, change_for
 from tfdoctor.plan.command import Command
@@ -19,7 +20,7 @@ from tfdoctor.plan.summaries import summary
 from tfdoctor.plan.target import shell_comes_first
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipe:
     """A plan, with what `apply` needs to carry it out."""
 

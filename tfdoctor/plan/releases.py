@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.knowledge.compat import Build
+from tfdoctor.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Release:
     name: str
     version: Version | None  # None leaves the choice to the installer
@@ -26,7 +27,7 @@ class Release:
         return SpecifierSet(f"=={self.version.public}") if self.version else self.within
 
 
-@dataclass(frozen=True)
+@frozen
 class JaxTarget:
     jax: Release
     jaxlib: Release
@@ -37,7 +38,7 @@ class JaxTarget:
         return tuple(filter(None, (self.jax, self.jaxlib, self.plugin)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Target:
     tensorflow: Release
     plugin: Release | None

@@ -9,9 +9,9 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import IO, Literal
 
+from tfdoctor.model.frozen import frozen
 from tfdoctor.process.family import Family
 
 OUTPUT_LIMIT = 64 * 1024
@@ -31,7 +31,7 @@ _WINDOWS_CRASHES = {
 How = Literal["exited", "signalled", "timed-out", "out-of-memory", "stopped"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Ending:
     how: How
     exit_code: int | None
@@ -49,18 +49,22 @@ def supervise(
     marker: bytes | None = None,
     on_message: Callable[[bytes], None] = lambda message: None,
     is_last_straw: Callable[[bytes], bool] | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Ending:
     """Runs `argv`, and leaves no process behind. Raises OSError if it can't be started.
 
     A line on its stdout that starts with `marker` is a message, and restarts the `timeout`.
     Without a `memory_cap`, the child may take three quarters of the machine's memory.
     `is_last_straw` is shown each line of stderr, on another thread, and stops the child by returning True.
+    `meanwhile` is brief work to do once the child has been started. The `timeout` starts after it.
     """
     family = Family(argv, variables)
     child = family.child
     streams = None
     try:
         streams = _Streams(child, marker, is_last_straw)
+        if meanwhile:
+            meanwhile()
         limit = _watch(streams, family, timeout, memory_cap, on_message)
     finally:
         family.end()

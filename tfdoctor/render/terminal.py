@@ -7,8 +7,9 @@ import re
 import shutil
 import sys
 import textwrap
-from dataclasses import dataclass
 from typing import TextIO
+
+from tfdoctor.model.frozen import frozen
 
 _CODES = {
     "bold": "1",
@@ -49,7 +50,7 @@ def _takes_escapes(stream: TextIO) -> bool:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Terminal:
     width: int = 80
     colour: bool = False

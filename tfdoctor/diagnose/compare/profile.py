@@ -6,11 +6,11 @@ import math
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tfdoctor.model import stack
 from tfdoctor.model.facts import Facts
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.report import Finding, Report, Severity, Status
 
 # From the likeliest to decide whether the GPU works, to the least likely.
@@ -59,7 +59,7 @@ class Raised(NamedTuple):
     needs: frozenset[str]  # the stages without which it would not have been seen
 
 
-@dataclass(frozen=True)
+@frozen
 class Profile:
     label: str
     file: str

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.log import Hit
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     hit: Hit
     id: str

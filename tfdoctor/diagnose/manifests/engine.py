@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Generic, TypeVar
 
 from packaging.specifiers import SpecifierSet
@@ -23,6 +23,7 @@ from tfdoctor.diagnose.outcomes import Ledger, Skip, contained, to_finding
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.knowledge.ranges import intersect, parse_version
 from tfdoctor.model.facts import Request
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.machine import Host
 from tfdoctor.model.manifest import PYTHON, Manifest
 from tfdoctor.model.report import Finding, Location, Skipped
@@ -34,7 +35,7 @@ Check = tuple[str, Callable[[R, Request], Answers], tuple[str, ...]]
 _BAD_PAIRS = ("plugin-cannot-load", "jax-too-new")
 
 
-@dataclass(frozen=True)
+@frozen
 class Trial(Generic[R]):
     """The checks' answers for one Python."""
 
@@ -45,7 +46,7 @@ class Trial(Generic[R]):
     crashes: tuple[Finding, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict(Generic[R]):
     resolution: R  # for the Python that speaks for the range
     pythons: tuple[str, ...]  # all that were tried; none where the Python was assumed

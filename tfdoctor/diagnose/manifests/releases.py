@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
@@ -11,9 +10,10 @@ from packaging.version import Version
 from tfdoctor.diagnose.manifests.selection import Demand
 from tfdoctor.knowledge.compat import MACHINES, TENSORFLOWS, Build, Compat
 from tfdoctor.knowledge.ranges import parse_version, series
+from tfdoctor.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Release:
     version: Version
     build: Build  # its own, or the one whose verdict it inherits

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
@@ -15,12 +15,13 @@ from tfdoctor.diagnose.manifests.selection import Demand, demand_for
 from tfdoctor.knowledge.compat import TENSORFLOWS, Build, Compat
 from tfdoctor.knowledge.ranges import allows, series
 from tfdoctor.model import stack
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.manifest import NOT_FOR_MACS, Entry, is_cuda_library
 
 Choice = tuple[Release, ...]  # tensorflow, tensorflow-macos or both
 
 
-@dataclass(frozen=True)
+@frozen
 class Resolution(Resolver):
     FRAMEWORKS = stack.TENSORFLOWS
     PLUGINS = (stack.PLUGIN,)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
@@ -12,10 +11,11 @@ from packaging.version import Version
 from tfdoctor.diagnose.manifests.selection import Demand, Install, Place, demand_for
 from tfdoctor.knowledge.compat import Compat
 from tfdoctor.knowledge.ranges import series
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.manifest import Entry, Manifest
 
 
-@dataclass(frozen=True)
+@frozen
 class Resolver(ABC):
     FRAMEWORKS: ClassVar[tuple[str, ...]]
     PLUGINS: ClassVar[tuple[str, ...]]

@@ -6,7 +6,6 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from packaging.markers import Marker
 from packaging.specifiers import SpecifierSet
@@ -14,6 +13,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfdoctor.knowledge.ranges import allows, intersect, series
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.manifest import MAIN, PYTHON, Entry, Manifest, names_mac, names_other_system
 
 _ALL_PYTHONS = ("2.7", *(f"3.{minor}" for minor in range(4, 30)))
@@ -21,7 +21,7 @@ _DARWIN_RELEASE = "24.0.0"
 _EXTRA_TEST = re.compile(r"""\bextra\s*([=!]=)\s*["']([^"']*)["']""")
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """Where an install happens."""
 
@@ -30,7 +30,7 @@ class Place:
     system: str = "Darwin"
 
 
-@dataclass(frozen=True)
+@frozen
 class Install:
     """One way to install a project."""
 
@@ -66,7 +66,7 @@ class Install:
         return children
 
 
-@dataclass(frozen=True)
+@frozen
 class Demand:
     """All that an install says of one package."""
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
+
+from tfdoctor.model.frozen import frozen
 
 Values = Mapping[str, Any]  # what the worker measured
 
 
-@dataclass(frozen=True)
+@frozen
 class Symptom:
     id: str
     wording: str
@@ -17,7 +19,7 @@ class Symptom:
     graph_only: bool = False  # eager calls were right, so the plugin's graph rewriter may be at fault
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     outcome: Literal["passed", "on-cpu", "skipped", "failed", "crashed", "timed-out"]
     note: str = ""

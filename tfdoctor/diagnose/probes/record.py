@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tfdoctor.knowledge.code_changes import HIDE_GPU
 from tfdoctor.knowledge.probes import TENSORFLOW, probes_of
 from tfdoctor.model.facts import Facts
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.probes import GPU_GAVE_UP, Probing
 from tfdoctor.model.runs import STEP_NAMES, Run, Step
 
 TASK = "probes.runner.run"
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     id: str  # "ops/sort"
     title: str
@@ -32,7 +33,7 @@ class Row:
         return self.id.partition("/")[2]
 
 
-@dataclass(frozen=True)
+@frozen
 class Attempt:
     step: Step
     run: Run

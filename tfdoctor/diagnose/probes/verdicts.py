@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from tfdoctor.diagnose.probes.readers import read_attempt
 from tfdoctor.diagnose.probes.readers.failures import FAILS_ON_CPU_TOO
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
 from tfdoctor.diagnose.probes.record import Attempt, Record, Row
+from tfdoctor.model.frozen import frozen
 
 # macOS itself reports this one, and it comes and goes: a second try could only hide it.
 SELF_EVIDENT = "command-buffer-error"
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     row: Row
     reading: Reading  # of the last attempt without a workaround

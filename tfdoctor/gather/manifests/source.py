@@ -6,7 +6,6 @@ import json
 import os
 import re
 import sys
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -14,6 +13,7 @@ from tfdoctor.gather.logs import wide_encoding
 from tfdoctor.gather.manifests.limits import DEEPEST, LARGEST_MB, excess_in_document, excess_in_text
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.model.errors import DoctorError
+from tfdoctor.model.frozen import frozen
 
 STANDARD_INPUT = "-"
 _LARGEST = LARGEST_MB * 1024 * 1024
@@ -23,7 +23,7 @@ _DEEP_KEY = rf"""(?:\.[ \t]*(?:[\w-]+|"[^"]{{0,99}}"|'[^']{{0,99}}')[ \t]*){{{DE
 _PASTED = (("\r\n", "\n"), ("\r", "\n"), ("\xa0", " "), ("\u200b", ""), ("\ufeff", ""))
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     path: str
     text: str

@@ -8,10 +8,10 @@ import socket
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from tfdoctor.gather.files import read_text
 from tfdoctor.gather.host import Ask, ask, this_system
+from tfdoctor.model.frozen import frozen
 
 _USER_VARIABLES = (
     "USER",
@@ -36,7 +36,7 @@ _INDEX_FILES = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Identity:
     home: str = ""
     users: tuple[str, ...] = ()  # account names and full names

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from textwrap import dedent, indent
 from typing import Literal
+
+from tfdoctor.model.frozen import frozen
 
 ON_CPU = "on-cpu"
 
@@ -24,7 +25,7 @@ def draw(*shape):
 '''
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     """Another way to the same numbers, which stays on the accelerator."""
 
@@ -32,7 +33,7 @@ class Form:
     code: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Draws:
     """The distribution that a row's random numbers follow."""
 
@@ -41,7 +42,7 @@ class Draws:
     equal: float = 0.0  # the chance that two of them are the same
 
 
-@dataclass(frozen=True)
+@frozen
 class JaxRow:
     """Each piece of code reads the inputs by their names, and sets `y` to an array or a tuple of them."""
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
@@ -14,12 +12,13 @@ from tfdoctor.knowledge.compat_choice import installable, true_range, working_pa
 from tfdoctor.knowledge.ranges import allows, is_within, parse_version, series, simplest, spelled
 from tfdoctor.model import stack
 from tfdoctor.model.facts import Request
+from tfdoctor.model.frozen import frozen
 from tfdoctor.plan.pairs import distance
 
 _Option = tuple[Build, ...]  # TensorFlow, and the plugin if one is wanted
 
 
-@dataclass(frozen=True)
+@frozen
 class Pins:
     specifiers: dict[str, str]
     pythons: tuple[str, ...]  # that have wheels of them

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.manifest import Syntax
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     name: str
     specifier: str

@@ -36,7 +36,7 @@ def memory_reader() -> Callable[[], int]:
 
 
 def _give_back_large_blocks(system: ctypes.CDLL) -> None:
-    """glibc learns to keep freed blocks where `malloc_trim` does not reach, and samples swing by megabytes."""
+    """glibc learns to keep freed blocks where `malloc_trim` does not reach, so samples swing by megabytes."""
     if mallopt := getattr(system, "mallopt", None):
         mallopt(_M_MMAP_THRESHOLD, 128 * 1024)
         mallopt(_M_TRIM_THRESHOLD, 128 * 1024)
