@@ -207,6 +207,17 @@ def test_a_model_that_fits_only_without_gradients_keeps_its_other_results(probed
         probed({"outputs": Step("outputs", "out-of-memory")})
 
 
+def test_a_model_that_is_no_graph_is_refused_with_the_cause(probed):
+    error = "AttributeError: Exception encountered when calling N.call().\n\n\x1b[1mit has no numpy\x1b[0m"
+    with pytest.raises(DoctorError, match=r"as a graph, on the CPU too \(AttributeError: it has no numpy\)"):
+        probed({"outputs": Step("outputs", "raised", error=error)})
+
+
+def test_the_cpu_as_a_cure_is_advised_for_the_whole_model(probed):
+    report = probed(outputs=lambda spec: {"errors": [0 if spec.workaround == "on-cpu" else 0.5]})
+    assert "the whole model" in report.findings[0].fix.summary
+
+
 def test_the_first_run_is_the_reference():
     facts = replace(facts_of(gpu_environment()), probing=Probing((), model=ProbedModel("net.keras")))
     rows = ("outputs", "layers", "gradients", "training", "speed")

@@ -105,7 +105,7 @@ class ModelRecord:
             elif failed.name in _BEFORE_THE_MODEL:
                 self.obstacle = f"the child without the plugin failed ({cause_of(failed)})"
             else:
-                doing = "to load" if failed.name == "load" else "to run as `predict` would"
+                doing = "to load" if failed.name == "load" else "to run as a graph"
                 self.refusal = f"{self.model.source} fails {doing}, on the CPU too ({cause_of(failed)})"
         elif run.values("inputs") is None:
             self.obstacle = "the GPU could not be hidden from the reference"
@@ -167,7 +167,9 @@ def ran_out_of_memory(step: Step) -> bool:
 def cause_of(step: Step) -> str:
     if step.outcome == "timed-out":
         return f"still at work after {step.seconds:.0f} s; --timeout allows more"
-    lines = [line.strip() for line in (step.error or "").splitlines() if line.strip()]
+    # Keras puts the cause on the line after its own preamble, in bold.
+    said = re.sub(r"Exception encountered when calling.*\s*|\x1b\[\d*m", "", step.error or "")
+    lines = [line.strip() for line in said.splitlines() if line.strip()]
     causes = [
         line for line in lines if re.match(r"[\w.]+Error: (?!in user code|Exception encountered)", line)
     ]
