@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterable
 from typing import TextIO
 
 from tfdoctor.model.frozen import frozen
@@ -84,6 +85,16 @@ class Terminal:
             break_on_hyphens=False,
         )
         return [self.paint(line.replace(_GLUE, " "), style) for line in lines]
+
+    def listing(self, items: Iterable[str], style: str | None = None) -> list[str]:
+        """Wrapped between the items, unless one is too long for a line."""
+        dot, lines = self.sign(" ·"), [""]
+        for item in map(as_text, items):
+            if lines[-1] and len(f"{lines[-1]} {item}{dot}") > self.width:
+                lines.append("")
+            lines[-1] = f"{lines[-1]} {item}{dot}".lstrip()
+        lines[-1] = lines[-1].removesuffix(dot)
+        return [part for line in lines for part in self.prose(line, style=style)]
 
     def verbatim(self, text: str, indent: str, style: str | None = None) -> str:
         return indent + self.paint(as_text(text), style)

@@ -32,7 +32,7 @@ def report_text(report: Report, terminal: Terminal, verbose: bool = False) -> st
         blocks.append(list(_plan(report.plan, terminal)))
     if verbose:
         blocks.append(list(_details(report, terminal)))
-    blocks.append(terminal.prose(_tally(report, terminal, verbose), style="dim"))
+    blocks.append(terminal.listing(_tally(report, verbose), "dim"))
     if report.status != "ok":
         blocks[-1].append(terminal.verbatim(f"More: tfdoctor explain {report.findings[0].id}", "", "dim"))
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
@@ -117,8 +117,8 @@ def _details(report: Report, terminal: Terminal) -> Iterator[str]:
         yield from terminal.prose(f"Skipped ({reason}): {ids}", hang="  ")
 
 
-def _tally(report: Report, terminal: Terminal, verbose: bool) -> str:
+def _tally(report: Report, verbose: bool) -> list[str]:
     parts = words.counts(report)
     if report.skipped and not verbose:
         parts[-1] += " (-v lists them)"
-    return terminal.sign(" · ").join([*parts, words.table(report)])
+    return [*parts, words.table(report)]
