@@ -12,6 +12,13 @@ wordings:
     severity: info
     detail: JAX was examined, and the checks for TensorFlow were skipped.
     fix: Nothing, unless you meant another environment. Name that with --python.
+  keras-backend:
+    title: Keras will look for TensorFlow, not JAX
+    severity: warning
+    detail: >-
+      Keras {keras} uses TensorFlow unless it is told otherwise, and this environment has only JAX. So
+      `import keras` fails, unless your code sets KERAS_BACKEND first.
+    fix: Tell Keras to use JAX, here and in your shell's start-up file.
   log:
     detail: >-
       The Python that ran this has no TensorFlow. If you did install it, it went to another Python, or a

@@ -120,10 +120,21 @@ def tensorflow_missing(case: Case) -> Outcomes:
     elif not case.tensorflow and not any(
         m.name == "tensorflow" and not m.local for m in case.facts.packages.modules
     ):
-        uses_jax = case.holds_jax and not case.plugin_packages
-        yield Fault(
-            "jax-instead" if uses_jax else "absent", "files", {"python": case.facts.interpreter.executable}
-        )
+        evidence = {"python": case.facts.interpreter.executable}
+        if not case.holds_jax or case.plugin_packages:
+            yield Fault("absent", "files", evidence)
+        elif _keras_wants_tensorflow(case):
+            keras = case.installed["keras"].version
+            yield Fault("keras-backend", "files", {**evidence, "keras": keras, "framework": "jax"})
+        else:
+            yield Fault("jax-instead", "files", evidence)
+
+
+def _keras_wants_tensorflow(case: Case) -> bool:
+    keras, shell = case.version("keras"), case.facts.shell
+    if keras is None or keras.major < 3:
+        return False
+    return (shell.variables.get("KERAS_BACKEND") or shell.keras_backend) == "tensorflow"
 
 
 def tensorflow_files_missing(case: Case) -> Outcomes:

@@ -12,6 +12,7 @@ from pathlib import Path
 from tfdoctor.gather import layout, locate
 from tfdoctor.gather.binaries import read_binary
 from tfdoctor.gather.files import list_folder, read_text, same_place
+from tfdoctor.gather.keras_settings import configured_backend
 from tfdoctor.gather.kernels import kernels_in, user_folder
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.model.machine import Host, Interpreter, Launcher, Shell
@@ -64,6 +65,7 @@ def gather_shell(interpreter: Interpreter, host: Host) -> Shell:
         kernels=tuple(_kernels(interpreter)),
         tools=tuple(tool for tool in _TOOLS if shutil.which(tool)),
         pythons=_native_pythons(host),
+        keras_backend=configured_backend(),
     )
 
 

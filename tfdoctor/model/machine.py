@@ -95,3 +95,4 @@ class Shell:
     kernels: tuple[Launcher, ...] = ()
     tools: tuple[str, ...] = ()  # which of uv, conda, brew and the like are on PATH
     pythons: Mapping[str, str] = field(default_factory=dict)  # "3.12" to one that is native to the host
+    keras_backend: str = "tensorflow"  # by keras.json, which KERAS_BACKEND overrides

@@ -123,6 +123,11 @@ def _jax_variable(case: Case, finding: Finding) -> Fix | None:
     return Fix(finding.fix.summary, (*unset, *chosen))
 
 
+def _keras_on_jax(case: Case, finding: Finding) -> Fix | None:
+    command = set_variable(case.facts.shell, "KERAS_BACKEND", "jax")
+    return Fix(finding.fix.summary, (command,)) if "keras" in finding.evidence else None
+
+
 def _without_plugin(case: Case, finding: Finding) -> Fix | None:
     """For a plugin that no package owns, and so no installer can remove."""
     plugin = case.plugin
@@ -144,6 +149,7 @@ _REMEDIES = {
     "activation-dropped": _activation,
     "environment-unreadable": _python_home,
     "shadowed-import": _shadow,
+    "tensorflow-missing": _keras_on_jax,
     "plugin-loaded-twice": _twice,
     "wrong-interpreter": _interpreter,
     "macos-version-masked": _unmask,
