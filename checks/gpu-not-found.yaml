@@ -49,9 +49,19 @@ wordings:
     title: "{variable} names a backend that JAX does not have"
     detail: It is set to {value}. Each backend that it names must be installed, and spelt exactly, capitals too.
     fix: Correct it, here and in your shell's start-up file.
+  log-jax-platform:
+    title: JAX is told to use a backend that it does not have
+    detail: >-
+      JAX_PLATFORMS, or your code, names "{backend}". Its plugin is not installed for this Python, or the name
+      is misspelt: capitals count, and jax-metal's is METAL.
+    fix: Let JAX choose, and see which backends it has.
   project-jax:
     title: A Mac will get no GPU from this file
     detail: A GPU is required, and nothing here installs a JAX plugin for it.
+  project-julia:
+    title: A Mac will get no GPU from this project
+    detail: A GPU is required, and {package} reaches a Mac's only through Metal.jl, which is not installed.
+    fix: Add it, and put `using Metal` in your code.
   project:
     title: A Mac will get no GPU from this file
     detail: A GPU is required, and nothing here installs the tensorflow-metal plugin.
@@ -70,3 +80,6 @@ wordings:
   not-a-mac:
     detail: A GPU is required (--gpu), and none was found on this {system} machine.
     fix: Leave out --gpu on machines that have none.
+patterns:
+  - line: "RuntimeError: Unable to initialize backend '\\w{1,40}': Backend '(?P<backend>metal|mps)' is not in the list of known backends"
+    wording: log-jax-platform

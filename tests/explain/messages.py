@@ -111,6 +111,12 @@ MESSAGES = {
     ),
     "harmless-message": (NUMA, "Epoch 1/3"),
     "jax-too-new": quiet_after(IREE, "XlaRuntimeError: UNKNOWN: -:0:0: error: unknown attribute code: 22"),
+    "gpu-not-found": (
+        "RuntimeError: Unable to initialize backend 'metal': Backend 'metal' is not in the list of known "
+        "backends: ['cpu', 'tpu', 'METAL'].",
+        "RuntimeError: Unable to initialize backend 'cuda': Backend 'cuda' is not in the list of known "
+        "backends: ['cpu', 'tpu'].",
+    ),
     "jax-jaxlib-mismatch": (
         "RuntimeError: jaxlib is version 0.4.20, but this version of jax requires version >= 0.4.27.",
         "Successfully installed jax-0.4.27 jaxlib-0.4.27",

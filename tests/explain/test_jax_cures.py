@@ -1,8 +1,11 @@
 """The commands for a log about JAX come from the table, for the Python that the log shows."""
 
+import subprocess
+
 import pytest
 
-from tests.support.doctor import tfdoctor
+from tests.jax_backend import metal_environment
+from tests.support.doctor import tfdoctor, variables
 
 LOG = """Platform 'METAL' is experimental and not all JAX functionality may be correctly supported!
 Traceback (most recent call last):
@@ -37,3 +40,15 @@ def test_the_pin_suits_the_python(python, pin, new_python, has_successor):
 def test_an_old_jax_under_new_neighbours(error, install):
     log = f'  File "/Users/me/.venv/lib/python3.11/site-packages/jax/_src/api.py", line 1\n{error}\n'
     assert tfdoctor("explain", "-", "--format", "json", input=log).report["plan"]["install"] == install
+
+
+def test_real_jax_runs_again_after_the_cure_for_an_unknown_backend():
+    start = f"{metal_environment().python} -c 'import jax; jax.devices()'"
+
+    def run(script):
+        env = variables(JAX_PLATFORMS="metal")
+        return subprocess.run(script, shell=True, env=env, capture_output=True, text=True)
+
+    finding = tfdoctor("explain", "-", "--format", "json", input=run(start).stderr).finding("gpu-not-found")
+    assert finding["evidence"]["backend"] == "metal"
+    assert run(f"{finding['fix']['commands'][0]}; {start}").returncode == 0

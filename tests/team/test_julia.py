@@ -246,3 +246,29 @@ def test_julias_ranges(text, inside, outside):
     ranges = list(map(SpecifierSet, from_julia(text)))
     allowed = [v for v in f"{inside} {outside}".split() if any(v in each for each in ranges)]
     assert allowed == inside.split()
+
+
+@pytest.mark.parametrize(
+    ("names", "gpu", "found"),
+    [
+        (["Flux"], True, {"gpu-not-found": "error"}),
+        (["Lux"], True, {"gpu-not-found": "error"}),
+        (["Flux"], False, {}),
+        (["Flux", "Metal"], True, {}),
+        (["NNlib"], True, {}),
+    ],
+)
+def test_a_required_gpu_needs_metal(names, gpu, found):
+    report = judge(project(*names), "Project.toml", gpu=gpu)
+    assert verdict(report) == found
+    assert ("gpu-not-found" in report.passed) == ("Metal" in names)
+    for finding in report.findings:
+        assert finding.fix.commands == ("""julia --project -e 'using Pkg; Pkg.add("Metal")'""",)
+
+
+def test_beside_tensorflow_a_flux_without_metal_is_only_a_warning():
+    files = [
+        write("Project.toml", project("Flux")),
+        write("requirements.txt", "tensorflow==2.18.1\ntensorflow-metal==1.2.0"),
+    ]
+    assert verdict(tfdoctor.check(files=files, gpu=True))["gpu-not-found"] == "warning"

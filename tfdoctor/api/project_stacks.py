@@ -103,6 +103,13 @@ def judge_julia(environment: Environment, mac: Host) -> Judged:
     )
 
 
+def require_julia_gpu(environment: Environment, mac: Host, is_alone: bool) -> Judged:
+    from tfdoctor.diagnose.manifests.julia import lacks_gpu
+    from tfdoctor.plan.julia import with_metal
+
+    return Judged(with_metal(lacks_gpu(environment, mac, is_alone), environment))
+
+
 def _pythons(verdict: Verdict[R]) -> str:
     pythons = verdict.pythons
     if not pythons:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tfdoctor.api.display import Report
-from tfdoctor.api.project_stacks import Judged, judge_julia, judge_python
+from tfdoctor.api.project_stacks import Judged, judge_julia, judge_python, require_julia_gpu
 from tfdoctor.diagnose.manifests.answers import Judgement
 from tfdoctor.diagnose.manifests.engine import why_passed_over
 from tfdoctor.diagnose.manifests.tensorflow import CHECKS
@@ -38,6 +38,9 @@ def check_files(
     left_out = {each.file: why for each in manifests if (why := why_passed_over(each, mac))}
     manifests = [each for each in manifests if each.file not in left_out]
     judged = [each for manifest in manifests for each in judge_python(manifest, request, mac, python)]
+    if request.gpu:
+        is_alone = not any(each.stack for each in judged)
+        judged += [require_julia_gpu(environment, mac, is_alone) for environment in environments]
     judged += [judge_julia(environment, mac) for environment in environments]
     files = list(dict.fromkeys([*(each.file for each in manifests), *(each.file for each in environments)]))
     relevant = [each for each in judged if each.stack]

@@ -11,7 +11,7 @@ from packaging.version import Version
 from tfdoctor.diagnose.manifests.answers import Judgement
 from tfdoctor.diagnose.manifests.julia import CHECKS, behind, holding_back
 from tfdoctor.knowledge.julia import load_julia
-from tfdoctor.model.julia import FLUX, JULIA, Environment
+from tfdoctor.model.julia import FLUX, JULIA, METAL, Environment
 from tfdoctor.model.machine import Shell
 from tfdoctor.model.report import Finding, Fix, Plan
 from tfdoctor.plan.shell import command_line
@@ -22,10 +22,14 @@ _THEN = "The list at the end shows anything that another package still holds bac
 
 
 def update_command(folder: str = os.curdir, first: Sequence[str] = ()) -> tuple[str, ...]:
+    return _pkg(folder, [*first, *_UPDATE])
+
+
+def _pkg(folder: str, calls: Sequence[str]) -> tuple[str, ...]:
     # Julia gives a meaning of its own to a leading @ or ~.
     path = os.path.join(os.curdir, folder) if folder.startswith(("@", "~")) else folder
     project = "--project" if folder == os.curdir else f"--project={path}"
-    return ("julia", project, "-e", "; ".join(["using Pkg", *first, *_UPDATE]))
+    return ("julia", project, "-e", "; ".join(["using Pkg", *calls]))
 
 
 def with_commands(judgement: Judgement, environment: Environment) -> Judgement:
@@ -36,6 +40,13 @@ def with_commands(judgement: Judgement, environment: Environment) -> Judgement:
         replace(finding, fix=_update_fix(environment)) if finding.id in judgement.ids else finding
         for finding in judgement.findings
     )
+    return replace(judgement, findings=tuple(findings))
+
+
+def with_metal(judgement: Judgement, environment: Environment) -> Judgement:
+    """Pluto adds a package itself, once a cell uses it."""
+    commands = () if environment.notebook else (_line(_pkg(environment.folder, [f'Pkg.add("{METAL}")'])),)
+    findings = (replace(each, fix=replace(each.fix, commands=commands)) for each in judgement.findings)
     return replace(judgement, findings=tuple(findings))
 
 

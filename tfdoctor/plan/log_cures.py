@@ -110,6 +110,9 @@ _CURES: dict[str, Callable[[Finding, Versions], Cure | None]] = {
     "needs-tf-keras": log_dependency_cures.legacy_keras,
     "pyarrow-clash": log_install_cures.before_pyarrow_clash,
     "native-crash": _crash,
+    "gpu-not-found": _always(
+        Cure("", variables={"JAX_PLATFORMS": ""}, command=("tfdoctor", "check", "--gpu"))
+    ),
     "shadowed-import": _find_shadow,
     "xla-unsupported": _without_xla,
     "slow-optimizer": _always(Cure("", code=_LEGACY_OPTIMIZER)),

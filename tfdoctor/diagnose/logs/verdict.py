@@ -21,7 +21,10 @@ _IMPORTING = (
     *("numpy-mismatch", "protobuf-mismatch", "needs-tf-keras", "keras-mismatch", "jax-jaxlib-mismatch"),
     *("dependency-conflict", "wrong-interpreter", "tensorflow-files-missing", "tensorflow-missing"),
 )
-_JAX = ("jax-windows-int32", "jax-too-new", "jax-unsupported-dtype", "jax-unsupported-op", "jax-miscompile")
+_JAX = (
+    *("jax-windows-int32", "jax-too-new", "gpu-not-found"),
+    *("jax-unsupported-dtype", "jax-unsupported-op", "jax-miscompile"),
+)
 _JULIA = ("nnlib-no-metal-conv", "metal-jl-unsupported")
 _KERNELS = ("xla-unsupported", "missing-gpu-kernel", "kernel-rejects-input")
 _SURVIVABLE = ("command-buffer-error", "plugin-optimizer-failed", "slow-optimizer", "harmless-message")

@@ -15,9 +15,9 @@ from tfdoctor.knowledge.julia import Floors, load_julia
 from tfdoctor.knowledge.ranges import intersect, parse_version
 from tfdoctor.model.julia import FLUX, LUX, METAL, NNLIB, CompatEntry, Environment, Package
 from tfdoctor.model.machine import Host
-from tfdoctor.model.report import Finding, Location
+from tfdoctor.model.report import Finding, Location, Skipped
 
-NO_CONVOLUTION, OTHER_GAPS = "nnlib-no-metal-conv", "metal-jl-unsupported"
+NO_CONVOLUTION, OTHER_GAPS, NO_GPU = "nnlib-no-metal-conv", "metal-jl-unsupported", "gpu-not-found"
 _Answer = Union[Finding, Skip, None]
 
 
@@ -31,6 +31,19 @@ def judge_environment(environment: Environment, mac: Host) -> Judgement:
             elif answer:
                 ledger.add(answer)
     return Judgement(tuple(CHECKS), tuple(ledger.findings), tuple(ledger.skipped))
+
+
+def lacks_gpu(environment: Environment, mac: Host, is_alone: bool) -> Judgement:
+    """For --gpu. Beside a Python stack, it may be that one which is meant to have the GPU."""
+    names = [name for name in (FLUX, LUX) if environment.direct is None or name in environment.direct]
+    trainer = next(filter(None, map(environment.package, names)), None)
+    if trainer is None or mac.machine != "arm64":
+        return Judgement((NO_GPU,), (), (Skipped(NO_GPU, "it trains with no Flux or Lux on Apple silicon"),))
+    if environment.package(METAL):
+        return Judgement((NO_GPU,), (), ())
+    finding = to_finding(NO_GPU, Fault("project-julia", "table", {"package": trainer.name}))
+    finding = replace(finding, location=Location(trainer.file, trainer.line))
+    return Judgement((NO_GPU,), (finding if is_alone else replace(finding, severity="warning"),), ())
 
 
 def uses_nnlib_on_metal(environment: Environment) -> bool:
