@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tfdoctor.diagnose.logs import matching_lines
 from tfdoctor.gather.probe_runs import refuse_if_disk_is_full
@@ -13,6 +13,7 @@ from tfdoctor.gather.runs import Watch, run_worker
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.probes import GPU_GAVE_UP, ProbedModel
 from tfdoctor.model.runs import Run, RunSpec, Step
 from tfdoctor.process.memory import physical_memory
@@ -60,7 +61,7 @@ def _check_file(path: str, hint: str) -> None:
         raise DoctorError(f"{path} can't be read ({error.strerror})") from error
 
 
-@dataclass(frozen=True)
+@frozen
 class ModelRunner:
     facts: Facts
     model: ProbedModel

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from tfdoctor.diagnose import engine as check
 from tfdoctor.diagnose.case import MAIN_RUN, Case
@@ -19,6 +18,7 @@ from tfdoctor.diagnose.outcomes import Fault, Ledger, to_finding
 from tfdoctor.diagnose.probes.readings import Reading
 from tfdoctor.diagnose.probes.words import listed
 from tfdoctor.model.facts import Facts
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.probes import ProbeResult
 from tfdoctor.model.runs import RunSpec
 
@@ -36,7 +36,7 @@ _SETTLED_BY = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Diagnosis:
     ledger: Ledger
     results: tuple[ProbeResult, ...]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tfdoctor.diagnose.probes.readings import Values
 from tfdoctor.diagnose.probes.record import Attempt
 from tfdoctor.model.facts import Facts
+from tfdoctor.model.frozen import frozen
 from tfdoctor.model.probes import GPU_GAVE_UP, ProbedModel, Probing
 from tfdoctor.model.runs import Run, Step
 
@@ -28,7 +29,7 @@ _BEFORE_THE_MODEL = ("start", "file", "import", "keras", "devices")
 _LOADING = ("load", "inputs")
 
 
-@dataclass(frozen=True)
+@frozen
 class Layer:
     index: int
     path: str  # "base/block_1/conv"

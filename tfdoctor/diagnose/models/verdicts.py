@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from tfdoctor.diagnose.models.readers import read, wrong_layers
 from tfdoctor.diagnose.models.record import STEPS, Layer, ModelRecord, cause_of, ran_out_of_memory
@@ -12,13 +12,14 @@ from tfdoctor.diagnose.probes.readers import failures
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
 from tfdoctor.knowledge.code_changes import CODE_CHANGES
 from tfdoctor.knowledge.workarounds import WORKAROUNDS
+from tfdoctor.model.frozen import frozen
 
 LEAST_INVASIVE_FIRST = (*WORKAROUNDS, *CODE_CHANGES)
 SELF_EVIDENT = "command-buffer-error"  # macOS itself reports it, and a second try could only hide it
 _WRONG_NUMBERS = ("wrong-result", "activation-dropped", "loss-diverges")
 
 
-@dataclass(frozen=True)
+@frozen
 class Culprit:
     layer: Layer
     error: float | None = None
@@ -28,7 +29,7 @@ class Culprit:
     others: tuple[Layer, ...] = ()  # wrong too, each by itself
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     step: str
     reading: Reading  # of the last attempt without a workaround
