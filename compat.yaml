@@ -1766,6 +1766,12 @@ jax_builds:
         jaxlib: ">=0.12.1,>=0.12.1,<=0.12.1,<=0.12.1"
         numpy: ">=2.2"
         ml-dtypes: ">=0.5.0"
+    0.12.2:
+      pythons: "3.12 3.13 3.14 3.15"
+      requires:
+        jaxlib: ">=0.12.2,>=0.12.2,<=0.12.2,<=0.12.2"
+        numpy: ">=2.2"
+        ml-dtypes: ">=0.7.0"
   jax-metal arm64:
     0.0.2:
       pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15"
@@ -1970,6 +1976,12 @@ jax_builds:
       requires:
         numpy: ">=2.0"
         ml-dtypes: ">=0.5.0"
+    0.12.2:
+      pythons: "3.12 3.13 3.14 3.15"
+      macos: "11.0"
+      requires:
+        numpy: ">=2.0"
+        ml-dtypes: ">=0.7.0"
   jaxlib x86_64:
     0.4.13:
       pythons: "3.8 3.9 3.10 3.11"
