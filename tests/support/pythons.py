@@ -7,10 +7,14 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
+from tests.support.horizon import within_the_table
+
 CACHE = Path(os.environ.get("TFDOCTOR_TEST_CACHE") or Path.home() / ".cache" / "tfdoctor-tests")
 
 
 def uv(*args, env=None, cwd=None, input=None):
+    if args[:2] in (("pip", "install"), ("pip", "compile")):
+        args = (*args, *within_the_table(CACHE))
     run = subprocess.run(
         [find_uv_bin(), *map(str, args)],
         env={**os.environ, "UV_PYTHON_DOWNLOADS": "never", **(env or {})},

@@ -62,7 +62,6 @@ def picked_by_uv(report, options):
     )
     pins = uv(
         *("pip", "compile", "requirements-mac.txt", "--python", python("3.11"), *flags.split()),
-        *("--exclude-newer", report.table_date),
         env={"MACOSX_DEPLOYMENT_TARGET": "15.0"},
     )
     return dict(re.findall(r"(?m)^(\w*jax[\w-]*)==(\S+)", pins))
