@@ -24,6 +24,7 @@ def test_a_lost_update_of_a_small_embedding_and_a_leak_are_both_found(folder):
     assert outcomes(run, "outputs", "layers", "gradients") == ["passed"] * 3
     finding = run.finding("loss-diverges")
     assert finding["evidence"]["cured_by"] == "on-cpu"
+    assert "Load or build the whole model under this line" in finding["fix"]["summary"]
     assert "off by 100.0% in the embeddings" in finding["detail"]
     assert "leaves the loss and the weights' updates" in finding["detail"]
 

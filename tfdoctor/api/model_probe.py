@@ -21,11 +21,10 @@ from tfdoctor.gather.environment import gather_environment
 from tfdoctor.gather.host import gather_host
 from tfdoctor.gather.model_runs import ModelRunner, gather_model
 from tfdoctor.gather.probe_runs import gather_probing
-from tfdoctor.knowledge.code_changes import ON_CPU
+from tfdoctor.knowledge.code_changes import MODEL_CHANGES
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.model.errors import DoctorError
 from tfdoctor.model.facts import Facts, Request
-from tfdoctor.model.report import Finding
 from tfdoctor.model.runs import STEP_NAMES, RunSpec
 from tfdoctor.plan.probe_remedies import with_cure
 from tfdoctor.process.scratch import scratch_folder
@@ -95,17 +94,10 @@ def judge(facts: Facts, ignore: Iterable[str] = ()) -> Report:
         raise DoctorError(diagnosis.stuck)
     ledger = diagnosis.ledger
     for id in dict.fromkeys(finding.id for finding in ledger.findings):
-        ledger.record(id, *(_with_cure(case, finding) for finding in ledger.raised(id)))
+        ledger.record(id, *(with_cure(case, finding, MODEL_CHANGES) for finding in ledger.raised(id)))
     report = build_report(case, ledger, ids_to_ignore(ignore))
     report = replace(report, probes=diagnosis.results, subject=f"Model {ModelRecord(facts).model.source}")
     return report if report.ignored else replace(report, all_clear=diagnosis.all_clear)
-
-
-def _with_cure(case: Case, finding: Finding) -> Finding:
-    """The trial had the whole model on the CPU. To build only the wrong layer there would cure nothing."""
-    cured = with_cure(case, finding)
-    advice = "Load or build the whole model under this line, and call `predict` and `fit` under it too."
-    return replace(cured, fix=replace(cured.fix, summary=cured.fix.summary.replace(ON_CPU.advice, advice)))
 
 
 def _with_model_run(

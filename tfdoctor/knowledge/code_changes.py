@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from tfdoctor.model.frozen import frozen
 
 
@@ -36,3 +38,6 @@ HIDE_GPU = CodeChange(
 )
 
 CODE_CHANGES = {c.name: c for c in (NO_JIT, LEGACY_OPTIMIZER, SPLIT_GROUPS, GENERIC_LSTM, ON_CPU, HIDE_GPU)}
+# A model's trial has all of it on the CPU. To build only the wrong layer there would cure nothing.
+_WHOLE_MODEL = "Load or build the whole model under this line, and call `predict` and `fit` under it too."
+MODEL_CHANGES = {**CODE_CHANGES, ON_CPU.name: replace(ON_CPU, advice=_WHOLE_MODEL)}

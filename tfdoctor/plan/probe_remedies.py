@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from tfdoctor.diagnose.case import Case
-from tfdoctor.knowledge.code_changes import CODE_CHANGES
+from tfdoctor.knowledge.code_changes import CODE_CHANGES, CodeChange
 from tfdoctor.knowledge.workarounds import WORKAROUNDS, Workaround
 from tfdoctor.model.report import Finding, Fix
 from tfdoctor.plan.planner import cpu_recipe
@@ -15,7 +16,7 @@ _SHOWN = "A run here showed that this cures it"
 _SPOILS_TRAINING = ("loss-diverges", "random-repeats")
 
 
-def with_cure(case: Case, finding: Finding) -> Finding:
+def with_cure(case: Case, finding: Finding, changes: Mapping[str, CodeChange] = CODE_CHANGES) -> Finding:
     evidence = finding.evidence
     # The dropped activation has the same remedy as in `check`.
     if not evidence.get("tried") or finding.id == "activation-dropped":
@@ -23,7 +24,7 @@ def with_cure(case: Case, finding: Finding) -> Finding:
     cure = evidence["cured_by"]
     if cure is None:
         return _without_plugin(case, replace(finding, evidence={**evidence, "plugin_to_blame": True}))
-    fix = _setting(case, WORKAROUNDS[cure]) if cure in WORKAROUNDS else _changes(finding, cure)
+    fix = _setting(case, WORKAROUNDS[cure]) if cure in WORKAROUNDS else _changes(finding, cure, changes)
     if finding.id in _SPOILS_TRAINING:
         fix = replace(fix, summary=f"Distrust what was trained on this GPU. {fix.summary}")
     return replace(finding, fix=fix)
@@ -43,8 +44,8 @@ def _setting(case: Case, workaround: Workaround) -> Fix:
     return Fix(f"{_SHOWN}. Put this line straight after `import tensorflow as tf`.", code=workaround.code)
 
 
-def _changes(finding: Finding, cure: str) -> Fix:
+def _changes(finding: Finding, cure: str, changes: Mapping[str, CodeChange]) -> Fix:
     """Each form of a fault can have a change of its own. The last is the one that needs a line of code."""
     needed = set(finding.evidence["cures"].values())
-    advice = " ".join(change.advice for change in CODE_CHANGES.values() if change.name in needed)
-    return Fix(f"{_SHOWN}. {advice}", code=CODE_CHANGES[cure].code)
+    advice = " ".join(change.advice for change in changes.values() if change.name in needed)
+    return Fix(f"{_SHOWN}. {advice}", code=changes[cure].code)
