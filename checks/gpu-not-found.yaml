@@ -2,7 +2,8 @@ title: TensorFlow has no GPU
 severity: error
 about: >-
   Either a plugin is installed and TensorFlow still lists no GPU, or --gpu asks for one and there is none.
-  Where nothing is run, --gpu asks for a plugin that loads.
+  Where nothing is run, --gpu asks for a plugin that loads. JAX reaches a Mac's GPU through a plugin of its
+  own, such as jax-metal, and Flux through Metal.jl: for those, follow the commands in the report.
 fix: Install tensorflow-metal, with a TensorFlow that it fits.
 wordings:
   jax-no-plugin:

@@ -2,7 +2,8 @@ title: TensorFlow is not installed
 severity: error
 about: >-
   The examined Python has no TensorFlow. If you did install it, it went to another Python: the first line
-  of the report names the one that was examined, and --python picks another.
+  of the report names the one that was examined, and --python picks another. Keras 3 looks for TensorFlow
+  even beside JAX: if you meant it to use JAX, set KERAS_BACKEND=jax, and install nothing.
 fix: Install TensorFlow, or name another environment with --python.
 wordings:
   absent:
