@@ -10,11 +10,13 @@ import venv
 import pytest
 from uv import find_uv_bin
 
+from tests.released import UNDO_RECORD
 from tests.support import macs
 from tests.support.doctor import COMMAND, check, tfdoctor, variables
 from tests.support.environments import Environment, new_environment, replace_file
 from tests.support.pythons import python
 from tfdoctor.api import fix as api
+from tfdoctor.apply.journal import journal_path
 from tfdoctor.model.errors import DoctorError
 
 
@@ -222,3 +224,13 @@ def test_a_plan_that_cannot_be_applied_is_refused_before_the_question(tmp_path):
     options = ["--python", tmp_path / "env", "--platform", "macos-arm64", "--gpu"]
     assert "only uv can install" in tfdoctor("fix", *options).refusal
     assert "This can't be applied: only uv" in tfdoctor("fix", *options, "--dry-run").stdout
+
+
+def test_an_undo_record_of_the_first_release_still_undoes(tmp_path, fix, fix_variables, monkeypatch):
+    environment = macs.keras_2(tmp_path / "env")  # as that fix left it
+    monkeypatch.setenv("XDG_STATE_HOME", fix_variables["XDG_STATE_HOME"])
+    record = journal_path(str(environment.root))
+    record.parent.mkdir(parents=True)
+    shutil.copy(UNDO_RECORD, record)
+    assert fix(environment, "--undo", "--yes").ids("error") == ["plugin-cannot-load"]
+    assert (environment.versions(), record.exists()) == (macs.old_plugin().versions(), False)

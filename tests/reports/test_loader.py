@@ -13,7 +13,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.properties.seeded import seeded
-from tests.reports.fixtures import fixture, judged
+from tests.released import saved_report
+from tests.reports.fixtures import judged
 from tests.support import macs
 from tests.support.pythons import python
 from tfdoctor.api.check import check as check_api
@@ -29,7 +30,7 @@ SEEDED = settings(seeded(120), phases=[Phase.generate])  # shrinking would take 
 def test_python_3_9_reads_every_kind_of_fact():
     script = "import json, sys; from tfdoctor.gather.saved.facts import load_facts as load;"
     script += "print(len(load(json.load(sys.stdin)).runs))"
-    facts = fixture("probed")["facts"]
+    facts = saved_report("probed")["facts"]
     root = Path(__file__).parents[2]
     run = subprocess.run(
         [python("3.9"), "-c", script], input=json.dumps(facts), cwd=root, capture_output=True, text=True
@@ -65,7 +66,7 @@ def places(value, path=()):
 
 @functools.cache
 def with_places(name):
-    return fixture(name), list(places(fixture(name)["facts"], ("facts",)))
+    return saved_report(name), list(places(saved_report(name)["facts"], ("facts",)))
 
 
 ANY_JSON = st.recursive(

@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.properties.seeded import seeded
-from tests.reports.fixtures import fixture
+from tests.released import saved_report
 from tfdoctor.api.report import redacted_report
 from tfdoctor.api.saved import judge_facts
 from tfdoctor.diagnose.case import MAIN_RUN
@@ -106,7 +106,7 @@ def test_a_mac_is_asked_for_its_names_and_serial_number():
 
 
 def facts_in(name, home):
-    text = json.dumps(fixture(name)["facts"]).replace('"~', '"' + json.dumps(home)[1:-1])
+    text = json.dumps(saved_report(name)["facts"]).replace('"~', '"' + json.dumps(home)[1:-1])
     return load_facts(json.loads(text))
 
 

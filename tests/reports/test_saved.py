@@ -7,7 +7,8 @@ import shlex
 import pytest
 
 from scripts.make_sample_report import NOTE, SAMPLE, sample
-from tests.reports.fixtures import SCHEMA_1, fixture, judged
+from tests.released import FOLDER, saved_report
+from tests.reports.fixtures import judged
 from tests.support import macs
 from tests.support.doctor import check, tfdoctor
 from tests.support.schema import validate
@@ -40,11 +41,11 @@ def test_judging_again_gives_the_original_report_from_a_file_or_a_pipe(tmp_path)
     ],
 )
 def test_schema_1_reports_still_open(name, found, probes):
-    report = judged(validate(fixture(name)))
+    report = judged(validate(saved_report(name)))
     assert [finding.id for finding in report.findings if finding.severity == "error"] == found
     assert {result.id: result.outcome for result in report.probes} == probes
     # A new fact may cost these reports a new check, but none that they had. See `_HARMLESS` in gaps.py.
-    assert set(fixture(name)["passed"]) <= set(report.passed)
+    assert set(saved_report(name)["passed"]) <= set(report.passed)
 
 
 def test_the_sample_is_labelled_and_is_what_its_script_makes(tmp_path):
@@ -58,7 +59,7 @@ def test_the_sample_is_labelled_and_is_what_its_script_makes(tmp_path):
 
 
 def test_a_fact_that_the_report_lacks_skips_its_checks_and_no_other():
-    document = fixture()
+    document = saved_report()
     whole = judged(document)
     del document["facts"]["packages"]["overlaps"], document["facts"]["origin"]
     document["facts"]["host"]["from_a_later_release"] = [1]
@@ -72,7 +73,7 @@ def test_a_fact_that_the_report_lacks_skips_its_checks_and_no_other():
 
 
 def test_a_default_never_stands_in_for_a_lost_fact():
-    document = fixture()
+    document = saved_report()
     del document["facts"]["packages"]
     report = judged(document)
     assert (report.findings, "tensorflow-missing" in [each.id for each in report.skipped]) == ((), True)
@@ -81,7 +82,7 @@ def test_a_default_never_stands_in_for_a_lost_fact():
 
 @pytest.mark.parametrize("name", ["broken-mac", "probed"])
 def test_a_fact_with_a_harmless_default_costs_no_check(name):
-    document = fixture(name)
+    document = saved_report(name)
     whole, facts = judged(document), document["facts"]
     del facts["shell"]["dialect"], facts["interpreter"]["writable"], facts["host"]["memory"]
     for distribution in facts["packages"]["distributions"]:
@@ -92,7 +93,7 @@ def test_a_fact_with_a_harmless_default_costs_no_check(name):
 
 
 def test_a_measurement_that_the_report_lacks_skips_its_check():
-    document = fixture("probed")
+    document = saved_report("probed")
     next(s for s in document["facts"]["runs"][0]["steps"] if s["name"] == "devices")["values"] = {"other": 1}
     document["facts"]["probing"] = None
     assert (
@@ -101,7 +102,7 @@ def test_a_measurement_that_the_report_lacks_skips_its_check():
 
 
 def changed(*path, to):
-    document = fixture()
+    document = saved_report()
     functools.reduce(lambda part, key: part[key], path[:-1], document)[path[-1]] = to
     return json.dumps(document)
 
@@ -120,7 +121,7 @@ def changed(*path, to):
         (lambda: changed("facts", "interpreter", "launcher", to=["echo"]), "a launcher that tfdoctor never"),
         (lambda: changed("facts", "manager", "conda_program", to="echo"), "a conda program"),
         (lambda: changed("facts", "packages", "distributions", 0, "name", to="--pre"), "a package's name"),
-        (lambda: json.dumps(fixture())[:5000], "not valid JSON|cut short"),
+        (lambda: json.dumps(saved_report())[:5000], "not valid JSON|cut short"),
         (lambda: '{"schema": 1, "facts": ' + "[" * 100_000, "nested too deeply"),
         (lambda: '{"schema": 1' + " " * 33 * 1024**2, "larger than 32 MB"),
     ],
@@ -134,7 +135,7 @@ def test_a_bad_report_gets_one_line(tmp_path, make, cause):
 
 
 def test_measurements_may_not_nest_without_end():
-    document = fixture("probed")
+    document = saved_report("probed")
     document["facts"]["runs"][0]["steps"][0]["values"] = {"a": json.loads("[" * 200 + "]" * 200)}
     with pytest.raises(DoctorError, match="nested more than 40 deep"):
         judged(document)
@@ -146,12 +147,12 @@ def test_options_beside_a_saved_report():
     with pytest.raises(DoctorError, match="names its own machine"):
         check_api(files=SAMPLE, macos="14.4")
     with pytest.raises(DoctorError, match="tfdoctor compare"):
-        check_api(files=[SAMPLE, SCHEMA_1 / "probed.json"])
+        check_api(files=[SAMPLE, FOLDER / "reports" / "probed.json"])
 
 
 def test_a_report_stays_text_in_a_terminal_in_markdown_and_in_a_command():
     odd = "/x/\x1b]0;t\x07\n::error::[a](b) <img src=x> $(echo 1); '"
-    document = json.loads(json.dumps(fixture()).replace("~/project/.venv", json.dumps(odd)[1:-1]))
+    document = json.loads(json.dumps(saved_report()).replace("~/project/.venv", json.dumps(odd)[1:-1]))
     document["facts"]["origin"]["note"] = document["facts"]["host"]["chip"] = odd
     document["facts"]["manager"]["tool"], document["facts"]["shell"]["tools"] = "pip", []
     document["facts"]["interpreter"]["executable"] = "/a b/$(x)/echo"
