@@ -15,7 +15,7 @@ wordings:
     title: The GPU crashes Python
     detail: "{what} ended the process ({ending}) on the GPU, and runs without the plugin."
     fix: Run that part on the CPU, or remove the plugin.
-  probe-exotic:
+  probe-rare:
     title: A rare operation crashes Python on the GPU
     severity: warning
     detail: "{what} ended the process ({ending}) on the GPU, and runs without the plugin."
@@ -24,7 +24,7 @@ wordings:
     title: The GPU crashes Python
     detail: "{what} ended the process ({ending}) on JAX's {backend} backend."
     fix: Run that part on the CPU.
-  jax-probe-exotic:
+  jax-probe-rare:
     title: A rare operation crashes Python on the GPU
     severity: warning
     detail: "{what} ended the process ({ending}) on JAX's {backend} backend."

@@ -24,7 +24,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from tests.macho.build import REEXPORT, SYSTEM, WEAK, Bind, Needs, macho, universal
 
 with atheris.instrument_imports(include=["tfdoctor"]):
-    from tfdoctor.gather.binaries import read_binary
+    from tfdoctor.gather.environment.binaries import read_binary
     from tfdoctor.macho.dyld import Process
     from tfdoctor.macho.exports import exports_prefix
     from tfdoctor.macho.files import BadFile

@@ -12,8 +12,8 @@ from pathlib import Path
 from tests.support import macs
 from tfdoctor.api.check import check
 from tfdoctor.api.report import redacted_report
-from tfdoctor.gather.redaction.facts import redact
-from tfdoctor.gather.redaction.identity import Identity, gather_identity
+from tfdoctor.gather.saved.identity import Identity, gather_identity
+from tfdoctor.gather.saved.redaction import redact
 
 SAMPLE = Path(__file__).resolve().parent.parent / "examples" / "broken-mac.json"
 NOTE = "A sample, not from a Mac: real Mac wheels, laid out and read on Linux."

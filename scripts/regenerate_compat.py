@@ -25,7 +25,7 @@ from scripts.compat_table.jax import measure_jax  # noqa: E402
 from scripts.compat_table.measure import MeasureError, measure  # noqa: E402
 from scripts.compat_table.store import Store  # noqa: E402
 from tfdoctor.knowledge.compat import Compat  # noqa: E402
-from tfdoctor.knowledge.data import KnowledgeError  # noqa: E402
+from tfdoctor.knowledge.data import KnowledgeError, parse_yaml  # noqa: E402
 from tfdoctor.macho.files import BadFile  # noqa: E402
 from tfdoctor.render.compat import compat_markdown  # noqa: E402
 
@@ -70,7 +70,7 @@ def _regenerate(options: argparse.Namespace) -> list[Path]:
             write_csv(options.csv, pairs, options.csv_machine)
     jax = None if options.only == "tensorflow" else jax_part(measure_jax(index, store, progress))
     new = updated(old, tensorflow, jax, date.today())
-    contents = {table: new.encode(), page: compat_markdown(Compat(new)).encode()}
+    contents = {table: new.encode(), page: compat_markdown(Compat(parse_yaml(new))).encode()}
     stale = [path for path, content in contents.items() if not path.exists() or path.read_bytes() != content]
     if not options.check:
         for path in stale:

@@ -21,7 +21,7 @@ LAYERS = [
     "knowledge",
     "macho",
     "process",
-    "model",
+    "records",
     "worker",
 ]
 PATIENTS = {"tensorflow", "keras", "tf_keras", "jax", "numpy"}

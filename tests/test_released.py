@@ -13,7 +13,7 @@ from tests.released import FOLDER, REPORTS, saved_report
 from tests.reports.fixtures import judged
 from tests.support.schema import SCHEMA, validate
 from tfdoctor.cli.app import _app
-from tfdoctor.gather.policy_file import _KEYS
+from tfdoctor.gather.policy import _KEYS
 from tfdoctor.knowledge.cards import card_ids
 from tfdoctor.knowledge.probes import PROBES
 

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from tfdoctor.api.model_probe import probe_model
     from tfdoctor.api.probe import probe
     from tfdoctor.api.report import report
-    from tfdoctor.model.errors import DoctorError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,7 +41,7 @@ _HOMES = {
     "report": "api.report",
     "Report": "api.display",
     "ReportError": "api.display",
-    "DoctorError": "model.errors",
+    "DoctorError": "records.errors",
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

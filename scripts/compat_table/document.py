@@ -16,7 +16,7 @@ from packaging.version import Version
 
 from scripts.compat_table.measure import MeasureError, Pair, Release
 from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS
-from tfdoctor.model.binaries import Link
+from tfdoctor.records.packages import Link
 
 _Item = TypeVar("_Item")
 

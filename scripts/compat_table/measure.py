@@ -14,10 +14,10 @@ from packaging.version import Version
 
 from scripts.compat_table.index import Index, Wheel
 from scripts.compat_table.store import PLUGIN_FOLDER, Store
-from tfdoctor.gather.binaries import link_plugin, tensorflow_libraries
+from tfdoctor.gather.environment.binaries import link_plugin, tensorflow_libraries
 from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS
 from tfdoctor.macho.image import read_image
-from tfdoctor.model.binaries import Link
+from tfdoctor.records.packages import Link
 
 _FIRST_TENSORFLOW = (2, 5)  # the first that takes plugins
 _RECORDED_REQUIREMENTS = ("numpy", "protobuf", "keras", "ml-dtypes", *TENSORFLOWS)

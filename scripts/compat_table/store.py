@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 from scripts.compat_table.index import Index, Wheel
-from tfdoctor.gather.binaries import is_tensorflow_library
+from tfdoctor.gather.environment.binaries import is_tensorflow_library
 from tfdoctor.macho.files import Span
 from tfdoctor.macho.image import read_image
 

@@ -17,7 +17,7 @@ from tests.support.environments import Environment, new_environment, replace_fil
 from tests.support.pythons import python
 from tfdoctor.api import fix as api
 from tfdoctor.apply.journal import journal_path
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 
 
 def assert_consistent(environment):

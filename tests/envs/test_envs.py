@@ -18,13 +18,12 @@ from tests.support.environments import new_environment
 from tests.support.pythons import python
 from tfdoctor.api.check import check
 from tfdoctor.api.envs import Survey, envs
-from tfdoctor.gather import locate
+from tfdoctor.gather.environment import locate
+from tfdoctor.gather.environment.survey import find_candidates
 from tfdoctor.gather.files import read_text
-from tfdoctor.gather.survey.candidates import find_candidates
-from tfdoctor.model import stack
-from tfdoctor.model.survey import EnvironmentRow, Verdict
-from tfdoctor.render.table import table
-from tfdoctor.render.terminal import Terminal
+from tfdoctor.records import stack
+from tfdoctor.records.survey import EnvironmentRow, Verdict
+from tfdoctor.render.terminal import Terminal, table
 
 
 def test_each_environment_and_kernel_once_and_a_bad_one_costs_one_row(home):

@@ -12,8 +12,8 @@ from tests.support import macs
 from tests.support.doctor import tfdoctor
 from tests.support.environments import new_environment
 from tfdoctor.api.check import check
-from tfdoctor.gather.kernels import find_kernels, kernels_in
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.gather.environment.kernels import find_kernels, kernels_in
+from tfdoctor.records.errors import DoctorError
 
 
 def test_a_kernel_is_examined_with_its_own_variables(home):

@@ -10,7 +10,7 @@ from tests.explain.messages import NO_TENSORFLOW, PLUGIN, RENAMED, TWICE, XLA, n
 from tests.support.doctor import tfdoctor
 from tests.support.environments import new_environment
 from tfdoctor.api.explain import explain
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 
 
 def test_a_file_gives_a_location_and_exit_status_1(tmp_path):

@@ -11,9 +11,9 @@ from packaging.version import Version
 
 from tests.macho.build import EXECUTABLE, SYSTEM, Bind, macho, universal, write
 from tests.macho.wheels import ENTRY, TENSORFLOWS, real_plugin, real_tensorflow
-from tfdoctor.gather.binaries import link_plugin, read_binary, tensorflow_libraries
+from tfdoctor.gather.environment.binaries import link_plugin, read_binary, tensorflow_libraries
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model.binaries import Binary, Link
+from tfdoctor.records.packages import Binary, Link
 
 FRAMEWORK = "libtensorflow_framework.2.dylib"
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tfdoctor.gather.host import ask, gather_host, linux_host, mac_host
-from tfdoctor.gather.interpreter import native_launcher
-from tfdoctor.model.binaries import Binary
-from tfdoctor.model.machine import Host
+from tfdoctor.gather.environment.host import ask, gather_host, linux_host, mac_host
+from tfdoctor.gather.environment.interpreter import native_launcher
+from tfdoctor.records.machine import Host
+from tfdoctor.records.packages import Binary
 
 APPLE = "hw.optional.arm64: 1\nmachdep.cpu.brand_string: Apple M2 Max\nkern.hv_vmm_present: {vm}\n"
 INTEL = "machdep.cpu.brand_string: Intel(R) Core(TM) i9-9980HK\nkern.hv_vmm_present: 0\n"

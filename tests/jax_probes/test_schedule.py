@@ -10,9 +10,8 @@ from tfdoctor.api.probe import judge
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.probes.stacks import wanted_run
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model.facts import Request
-from tfdoctor.model.probes import Probing
-from tfdoctor.model.runs import Run, Step
+from tfdoctor.records.facts import Request
+from tfdoctor.records.runs import Probing, Run, Step
 
 DEVICES = {"backends": ["cpu", "METAL"], "default": "METAL", "accelerator": "METAL"}
 FIRST = "jax-linalg/inv"

@@ -2,10 +2,10 @@ import pytest
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from tfdoctor.knowledge import compat as compat_module
-from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Compat, LinkResult, load_compat
+from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Compat, load_compat
 from tfdoctor.knowledge.compat_choice import best_pair
-from tfdoctor.knowledge.data import KnowledgeError, data_path, parse_yaml
+from tfdoctor.knowledge.compat_records import LinkResult
+from tfdoctor.knowledge.data import KnowledgeError, load_data, parse_yaml
 from tfdoctor.render.compat import compat_json
 
 SMALL = """\
@@ -84,7 +84,10 @@ def test_declared_requirements_follow_the_python():
     )
     assert tensorflow.requires("numpy", "3.8") == tensorflow.requires("numpy", "3.9")
     assert tensorflow.requires("pandas", "3.11") is None
-    assert Compat(SMALL).build("tensorflow", Version("2.18"), "arm64").requires("numpy", "3.9") is None
+    assert (
+        Compat(parse_yaml(SMALL)).build("tensorflow", Version("2.18"), "arm64").requires("numpy", "3.9")
+        is None
+    )
 
 
 def test_links_follow_a_forwarding_wheel():
@@ -143,7 +146,7 @@ def test_every_report_is_of_a_pair_that_exists_and_each_success_is_of_one_that_l
 
 
 def test_reading_by_section_finds_all_that_a_whole_parse_does():
-    whole = parse_yaml(data_path("compat.yaml").read_text(encoding="utf-8"))
+    whole = load_data("compat")
     data = compat_json(load_compat())
     assert set(whole) == {
         "format",
@@ -165,20 +168,8 @@ def test_reading_by_section_finds_all_that_a_whole_parse_does():
     assert sorted(uuid for each in data["builds"] for uuid in each["uuids"]) == sorted(uuids)
 
 
-def test_a_typical_check_parses_a_small_part_of_the_file(monkeypatch):
-    parsed = []
-    monkeypatch.setattr(compat_module, "parse_yaml", lambda text: parsed.append(text) or parse_yaml(text))
-    text = data_path("compat.yaml").read_text(encoding="utf-8")
-    compat = Compat(text)
-    for _ in range(2):
-        compat.builds("tensorflow", "arm64")
-        compat.builds(PLUGIN, "arm64")
-    assert len(parsed) == len(set(parsed))
-    assert sum(map(len, parsed)) < len(text) / 5
-
-
 def test_builds_ascend_by_version_and_unknown_ones_are_absent():
-    compat = Compat(SMALL)
+    compat = Compat(parse_yaml(SMALL))
     builds = compat.builds("tensorflow", "arm64")
     assert [str(each.version) for each in builds] == ["2.9.0", "2.18.0", "2.18.1", "2.19.0rc0"]
     assert builds[1].pythons == ("3.9", "3.10")
@@ -187,7 +178,7 @@ def test_builds_ascend_by_version_and_unknown_ones_are_absent():
 
 
 def test_a_pre_release_is_covered_like_its_release():
-    compat = Compat(SMALL)
+    compat = Compat(parse_yaml(SMALL))
     assert [each.why for each in compat.bounds(Version("2.17.0rc1"), "numpy")] == ["old"]
     assert compat.bounds(Version("2.18.0rc1"), "numpy") == compat.bounds(Version("2.17.0"), "keras") == ()
     assert [each.note for each in compat.reports(Version("2.17.0rc0"), Version("1.2.0"))] == ["fine"]
@@ -196,8 +187,11 @@ def test_a_pre_release_is_covered_like_its_release():
 
 
 def test_the_best_pair_passes_over_pre_releases_and_reported_failures():
-    assert [str(each.version) for each in best_pair(Compat(SMALL), "3.9", "arm64")] == ["2.18.0", "1.2.0"]
-    assert best_pair(Compat(SMALL), "3.13", "arm64") is None
+    assert [str(each.version) for each in best_pair(Compat(parse_yaml(SMALL)), "3.9", "arm64")] == [
+        "2.18.0",
+        "1.2.0",
+    ]
+    assert best_pair(Compat(parse_yaml(SMALL)), "3.13", "arm64") is None
 
 
 @pytest.mark.parametrize(
@@ -220,4 +214,4 @@ def test_the_best_pair_passes_over_pre_releases_and_reported_failures():
 def test_a_mistake_in_the_file_is_named_with_its_section(old, new, message):
     assert old in SMALL
     with pytest.raises(KnowledgeError, match=message):
-        compat_json(Compat(SMALL.replace(old, new)))
+        compat_json(Compat(parse_yaml(SMALL.replace(old, new))))

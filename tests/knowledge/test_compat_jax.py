@@ -4,7 +4,7 @@ from packaging.version import Version
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.knowledge.compat_jax_choice import best_trio, requirements, successors
-from tfdoctor.model.stack import JAX_PLUGINS
+from tfdoctor.records.stack import JAX_PLUGINS
 
 COMPAT = load_compat()
 

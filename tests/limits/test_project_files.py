@@ -3,7 +3,7 @@
 import pytest
 
 from tests.limits.capped import capped
-from tfdoctor.gather.manifests import limits
+from tfdoctor.gather.projects import limits
 
 BAD = "tensorflow==2.20.0\ntensorflow-metal\n"
 PROJECT = '[project]\nname = "ml"\ndependencies = ["tensorflow==2.20.0", "tensorflow-metal"]\n'

@@ -11,9 +11,8 @@ from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.models.engine import wanted_run
 from tfdoctor.diagnose.models.record import TASK
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.probes import ProbedModel, Probing
-from tfdoctor.model.runs import Run, RunSpec, Step
+from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.runs import ProbedModel, Probing, Run, RunSpec, Step
 
 LOSSES = [2.0, 1.9, 1.8, 1.7, 1.6, 1.5]
 LAYERS = [{"path": [name], "kind": "Dense"} for name in "abc"]

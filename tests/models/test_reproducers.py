@@ -12,9 +12,9 @@ from tests.models.running import KERAS_2, run_script, with_oddities
 from tests.support.doctor import tfdoctor
 from tests.support.facts import facts_of
 from tfdoctor.diagnose.models.record import TASK
-from tfdoctor.gather.model_runs import ModelRunner, gather_model
+from tfdoctor.gather.environment.model_runs import ModelRunner, gather_model
 from tfdoctor.knowledge.probes import TENSORFLOW, probes_of
-from tfdoctor.model.runs import RunSpec
+from tfdoctor.records.runs import RunSpec
 from tfdoctor.render.reproducers.layers import layer_script
 from tfdoctor.render.reproducers.probes import probe_script
 

@@ -15,11 +15,10 @@ from tests.support.pythons import uv
 from tfdoctor.api.judging import judge
 from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS, load_compat
 from tfdoctor.knowledge.compat_choice import reported
-from tfdoctor.model.binaries import Binary, Link
-from tfdoctor.model.facts import Facts, Request
-from tfdoctor.model.machine import Host, Interpreter, Manager
-from tfdoctor.model.packages import Contents, Distribution, Module, Packages, Plugin
-from tfdoctor.model.stack import BOUNDED
+from tfdoctor.records.facts import Facts, Request
+from tfdoctor.records.machine import Host, Interpreter, Manager
+from tfdoctor.records.packages import Binary, Contents, Distribution, Link, Module, Packages, Plugin
+from tfdoctor.records.stack import BOUNDED
 
 COMPAT = load_compat()
 SITE = "/env/site-packages"

@@ -12,8 +12,8 @@ from tests.support.jax import with_versions
 from tests.support.pythons import uv
 from tfdoctor.api.check import check
 from tfdoctor.api.judging import judge
-from tfdoctor.gather.project import stack_requirements
-from tfdoctor.model.policy import Policy
+from tfdoctor.gather.environment.project import stack_requirements
+from tfdoctor.records.facts import Policy
 
 
 def resolved(plan, python, machine="arm64", macos="15.0"):

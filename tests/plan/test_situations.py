@@ -10,8 +10,8 @@ from tests.support.doctor import check
 from tests.support.environments import new_environment, shared_environment
 from tests.support.facts import amend, facts_of, raised
 from tfdoctor.api.judging import judge
-from tfdoctor.model.machine import ProjectRequirement
-from tfdoctor.model.policy import Policy
+from tfdoctor.records.facts import Policy
+from tfdoctor.records.machine import ProjectRequirement
 
 
 @pytest.mark.parametrize("state", [{"externally_managed": True}, {"writable": False}])

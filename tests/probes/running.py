@@ -3,7 +3,7 @@
 from tests.device import faults
 from tests.support.doctor import tfdoctor
 from tfdoctor.api.probe import judge
-from tfdoctor.gather.saved.facts import load_facts
+from tfdoctor.gather.saved.reports import load_facts
 from tfdoctor.render.terminal import Terminal
 from tfdoctor.render.text import report_text
 

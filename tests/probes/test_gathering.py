@@ -4,17 +4,15 @@ import sys
 
 import pytest
 
-from tfdoctor.gather.power import is_in_low_power_mode, is_on_battery
-from tfdoctor.gather.probe_output import StepOutputs
+from tfdoctor.gather.environment.host import is_in_low_power_mode, is_on_battery
+from tfdoctor.gather.environment.runs import StepOutputs
 from tfdoctor.process.supervise import supervise
 
 
 def watch(script):
     outputs = StepOutputs("MARK", "GaveUp")
     program = f"import sys, time\nsay = lambda text: print(text, file=sys.stderr, flush=True)\n{script}"
-    ending = supervise(
-        [sys.executable, "-c", program], timeout=60, marker=b"MARK", is_last_straw=outputs.hear
-    )
+    ending = supervise([sys.executable, "-c", program], timeout=60, marker=b"MARK", should_stop=outputs.hear)
     return outputs, ending
 
 

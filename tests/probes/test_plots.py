@@ -1,6 +1,6 @@
 import pytest
 
-from tfdoctor.render.plots import plot
+from tfdoctor.render.probes import plot
 from tfdoctor.render.terminal import Terminal
 
 

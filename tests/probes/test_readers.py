@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tfdoctor.diagnose.probes.readers import draws, losses, memory, numbers, speed, tflite
-from tfdoctor.model.probes import Probing
+from tfdoctor.records.runs import Probing
 
 MACHINE = Probing((), memory=16 * 2**30)
 

@@ -11,8 +11,7 @@ from tfdoctor.api.probe import judge
 from tfdoctor.diagnose.case import MAIN_RUN, Case
 from tfdoctor.diagnose.probes.engine import wanted_run
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model.probes import Probing
-from tfdoctor.model.runs import Run, Step
+from tfdoctor.records.runs import Probing, Run, Step
 
 ROWS = [f"ops/op{index}" for index in range(12)]
 VARIANTS = ("eager float32", "graph float32")

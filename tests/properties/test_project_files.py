@@ -15,8 +15,8 @@ from tests.team import test_julia as julia
 from tests.team.conftest import project  # noqa: F401 (an empty repository as the current folder)
 from tests.team.files import BAD, FORMATS, judge, sample, verdict, write
 from tests.team.test_verdicts import apply
-from tfdoctor.gather.manifests.julia_ranges import from_julia
-from tfdoctor.gather.manifests.specifiers import from_poetry
+from tfdoctor.gather.projects.julia import from_julia
+from tfdoctor.gather.projects.specifiers import from_poetry
 
 
 def ranges(*versions):

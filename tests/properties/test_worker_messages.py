@@ -13,9 +13,9 @@ from tests.support.facts import amend, facts_of, raised
 from tfdoctor.api.judging import judge
 from tfdoctor.diagnose.case import MAIN_RUN
 from tfdoctor.diagnose.gpu import TOLERANCE
-from tfdoctor.gather.runs import Transcript
-from tfdoctor.model.runs import Run
+from tfdoctor.gather.environment.runs import Transcript
 from tfdoctor.process.supervise import Ending
+from tfdoctor.records.runs import Run
 
 EXITED, KILLED = Ending("exited", 0, None, ""), Ending("signalled", None, "SIGSEGV", "")
 HEALTHY = {

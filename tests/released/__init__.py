@@ -1,4 +1,4 @@
-"""What the release 54ce82e offered and stored. Never regenerate these files: later releases must honour them."""
+"""What the release 54ce82e offered and stored. Never regenerate it: later releases must honour it."""
 
 import json
 from pathlib import Path

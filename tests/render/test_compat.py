@@ -9,6 +9,7 @@ from packaging.version import Version
 
 from tests.knowledge.test_compat import SMALL
 from tfdoctor.knowledge.compat import MACHINES, PLUGIN, Compat, load_compat
+from tfdoctor.knowledge.data import parse_yaml
 from tfdoctor.render.compat import compat_json, compat_markdown, compat_text
 from tfdoctor.render.compat.summary import finals, grid
 
@@ -66,7 +67,9 @@ def test_the_folded_grid_says_of_every_pair_what_the_table_does(machine):
 
 
 def test_advice_caps_numpy_where_the_wheel_does_not():
-    lines = compat_text(Compat(SMALL.replace('tensorflow: "<2.18"', 'tensorflow: "<2.19"'))).splitlines()
+    lines = compat_text(
+        Compat(parse_yaml(SMALL.replace('tensorflow: "<2.18"', 'tensorflow: "<2.19"')))
+    ).splitlines()
     assert shlex.split(lines[1]) == ["Python", "3.9", "tensorflow==2.18.0", "tensorflow-metal==1.2.0"]
     assert lines[2].endswith("tensorflow==2.18.0 tensorflow-metal==1.2.0 'numpy<2'")
 

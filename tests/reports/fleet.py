@@ -7,9 +7,9 @@ from dataclasses import replace
 from tests.support import macs
 from tests.support.facts import amend, facts_of
 from tfdoctor.diagnose.case import MAIN_RUN
-from tfdoctor.model.packages import Distribution
-from tfdoctor.model.report import Report
-from tfdoctor.model.runs import Run, Step
+from tfdoctor.records.packages import Distribution
+from tfdoctor.records.report import Report
+from tfdoctor.records.runs import Run, Step
 from tfdoctor.render.json import report_json
 
 SOUND = Run(

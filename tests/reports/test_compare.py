@@ -15,9 +15,8 @@ from tests.support import macs
 from tests.support.doctor import tfdoctor
 from tests.support.facts import amend, facts_of
 from tests.support.schema import validate
-from tfdoctor.api.compare import compare
-from tfdoctor.api.extras import install_command
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.api.compare import compare, install_command
+from tfdoctor.records.errors import DoctorError
 
 
 def failure(tmp_path, machines, id="native-crash"):

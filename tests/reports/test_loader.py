@@ -18,17 +18,17 @@ from tests.reports.fixtures import judged
 from tests.support import macs
 from tests.support.pythons import python
 from tfdoctor.api.check import check as check_api
-from tfdoctor.gather.saved.facts import load_facts
-from tfdoctor.gather.saved.records import _reader, annotations_of
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Facts
+from tfdoctor.gather.saved.loader import _reader, annotations_of
+from tfdoctor.gather.saved.reports import load_facts
+from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.facts import Facts
 from tfdoctor.render.json import dump
 
 SEEDED = settings(seeded(120), phases=[Phase.generate])  # shrinking would take minutes
 
 
 def test_python_3_9_reads_every_kind_of_fact():
-    script = "import json, sys; from tfdoctor.gather.saved.facts import load_facts as load;"
+    script = "import json, sys; from tfdoctor.gather.saved.reports import load_facts as load;"
     script += "print(len(load(json.load(sys.stdin)).runs))"
     facts = saved_report("probed")["facts"]
     root = Path(__file__).parents[2]

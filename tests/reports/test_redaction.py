@@ -14,10 +14,10 @@ from tests.released import saved_report
 from tfdoctor.api.report import redacted_report
 from tfdoctor.api.saved import judge_facts
 from tfdoctor.diagnose.case import MAIN_RUN
-from tfdoctor.gather.redaction.facts import Redactor
-from tfdoctor.gather.redaction.identity import Identity, mac_names
-from tfdoctor.gather.saved.facts import load_facts
-from tfdoctor.model.runs import Run, Step
+from tfdoctor.gather.saved.identity import Identity, mac_names
+from tfdoctor.gather.saved.redaction import Redactor
+from tfdoctor.gather.saved.reports import load_facts
+from tfdoctor.records.runs import Run, Step
 
 SEEDED = settings(seeded(30), phases=[Phase.generate])  # shrinking would take minutes
 ZOE = Identity(

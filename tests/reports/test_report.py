@@ -16,7 +16,7 @@ from tests.support.schema import validate
 from tfdoctor.api.check import check
 from tfdoctor.api.compare import compare
 from tfdoctor.api.report import report
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 from tfdoctor.render.formats import FORMATS
 
 USER, HOST = "zebulonq", "quokka-ws17"

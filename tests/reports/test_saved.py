@@ -15,7 +15,7 @@ from tests.support.schema import validate
 from tfdoctor.api.check import check as check_api
 from tfdoctor.api.saved import judge_saved
 from tfdoctor.gather.saved.reports import read_saved
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 from tfdoctor.render.formats import FORMATS
 
 VERDICT = ("status", "findings", "ignored", "passed", "skipped", "probes", "plan", "facts")

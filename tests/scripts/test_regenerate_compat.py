@@ -18,7 +18,9 @@ from scripts.regenerate_compat import main
 from tests.macho.build import Bind, macho
 from tests.macho.wheels import ENTRY, PLUGIN
 from tfdoctor.knowledge import compat_jax
-from tfdoctor.knowledge.compat import Compat, LinkResult
+from tfdoctor.knowledge.compat import Compat
+from tfdoctor.knowledge.compat_records import LinkResult
+from tfdoctor.knowledge.data import parse_yaml
 from tfdoctor.render.compat import compat_markdown
 
 WRITTEN = "format: 1\r\n# Odd   spacing, kept: é\nbounds:   []\nreports: []\nplugin_faults: []\n"
@@ -134,7 +136,7 @@ def test_the_table_and_its_page_say_what_the_wheels_hold(index, table, regenerat
     index.ranges = ranges
     assert regenerate() == 0
     assert table.read_bytes().startswith((WRITTEN + DIVIDER).encode())
-    compat = Compat(table.read_text("utf-8"))
+    compat = Compat(parse_yaml(table.read_text("utf-8")))
     assert (table.parent / "docs/compatibility.md").read_text("utf-8") == compat_markdown(compat)
 
     forwarding, real, renamed = compat.builds("tensorflow", "arm64")
@@ -175,12 +177,12 @@ def test_only_new_data_moves_the_date_fails_the_check_or_is_downloaded(index, ta
     assert table.read_bytes() == before
     today = date.today().isoformat()
     assert regenerate() == 0
-    assert Compat(table.read_text("utf-8")).measured >= today
+    assert Compat(parse_yaml(table.read_text("utf-8"))).measured >= today
 
 
 def test_jax_is_measured_with_the_rule_that_it_checks_at_import(table, regenerate):
     regenerate()
-    compat = Compat(table.read_text("utf-8"))
+    compat = Compat(parse_yaml(table.read_text("utf-8")))
     (jax,), (plugin,) = compat_jax.builds(compat, "jax"), compat_jax.builds(compat, "jax-metal")
     assert jax.requires("jaxlib", "3.9") == SpecifierSet(">=0.4.20,<=0.4.26")
     assert (plugin.pythons, plugin.requires("jaxlib", "3.12")) == (("3.9", "3.12"), SpecifierSet(">=0.4.26"))

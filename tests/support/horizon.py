@@ -6,7 +6,7 @@ import os
 
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS, load_compat
-from tfdoctor.model.stack import JAX_MEMBERS
+from tfdoctor.records.stack import JAX_MEMBERS
 
 
 @functools.cache

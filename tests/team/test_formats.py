@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 import tfdoctor
 from tests.support.doctor import tfdoctor as run
 from tests.team.files import BAD, GOOD, judge, sample
-from tfdoctor.model.probes import ProbeResult
-from tfdoctor.model.report import Finding, Fix, Location, Plan
+from tfdoctor.records.report import Finding, Fix, Location, Plan
+from tfdoctor.records.runs import ProbeResult
 
 ODD = "<b>x</b> *y* [z](u) ``` | 100%, é\n::error::boom \x1b[31m\x00"
 

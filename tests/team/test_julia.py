@@ -11,7 +11,7 @@ from packaging.specifiers import SpecifierSet
 import tfdoctor
 from tests.team.files import BAD, judge, sample, verdict, write
 from tests.team.test_reading import SAVED
-from tfdoctor.gather.manifests.julia_ranges import from_julia
+from tfdoctor.gather.projects.julia import from_julia
 from tfdoctor.knowledge.julia import load_julia
 
 UUIDS = load_julia().uuids

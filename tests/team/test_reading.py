@@ -4,8 +4,8 @@ import pytest
 
 import tfdoctor
 from tests.team.files import BAD, FORMATS, GOOD, judge, sample, verdict, write
-from tfdoctor.gather.manifests.limits import LARGEST_MB
-from tfdoctor.gather.manifests.specifiers import from_conda, from_poetry
+from tfdoctor.gather.projects.limits import LARGEST_MB
+from tfdoctor.gather.projects.specifiers import from_conda, from_poetry
 
 CANNOT_LOAD = {"plugin-cannot-load": "error"}
 SAVED = {

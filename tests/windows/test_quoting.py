@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 from tests.support.conda import conda_environment
-from tfdoctor.model.machine import Shell
-from tfdoctor.plan.shell import command_line, set_variable
+from tfdoctor.records.machine import Shell
+from tfdoctor.render.shell import command_line, set_variable
 
 WORDS = [
     "jax>=0.4,<0.5",

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Union
 
 from tfdoctor.gather.policy import find_policy
 from tfdoctor.knowledge.cards import card_ids
-from tfdoctor.knowledge.spelling import did_you_mean
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Request
-from tfdoctor.model.report import INTERNAL_ERROR
+from tfdoctor.records.errors import DoctorError, did_you_mean
+from tfdoctor.records.facts import Request
+from tfdoctor.records.report import INTERNAL_ERROR
 
-__all__ = ["check_timeout", "did_you_mean", "ids_to_ignore", "with_policy"]
+StrPath = Union[str, "os.PathLike[str]"]
+
+
+def paths_in(given: StrPath | Iterable[StrPath]) -> list[str]:
+    return [os.fspath(path) for path in ([given] if isinstance(given, (str, os.PathLike)) else given)]
+
 
 _LONGEST_TIMEOUT = 24 * 3600
 

@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
-from importlib import import_module
 
-from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
+from tfdoctor.api.arguments import StrPath, check_timeout, ids_to_ignore, paths_in, with_policy
 from tfdoctor.api.display import Report
-from tfdoctor.api.paths import StrPath, paths_in
-from tfdoctor.api.runs import Progress
-from tfdoctor.gather.environment import gather_environment
-from tfdoctor.gather.host import gather_host
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Facts, Request
-from tfdoctor.model.machine import Host
-from tfdoctor.model.saved import SavedReportFound
+from tfdoctor.api.judging import Progress, build_report, examine
+from tfdoctor.gather.environment.facts import gather_environment
+from tfdoctor.gather.environment.host import gather_host
+from tfdoctor.records.errors import DoctorError, SavedReportFound
+from tfdoctor.records.facts import Facts, Request
+from tfdoctor.records.machine import Host
 
 
 def check(
@@ -73,12 +69,7 @@ def check(
     progress("reading the environment")
     host = gather_host(platform, macos)
     request = with_policy(Request(static or host.assumed, gpu, cpu, before_install))
-    # Much of a static check is tfdoctor's own start-up, so the judges load while the examined Python starts.
-    load_judges = partial(import_module, "tfdoctor.api.judging")
-    with examined(python, kernel, host, request, timeout, load_judges) as (facts, subject):
-        from tfdoctor.api.judging import examine
-        from tfdoctor.api.reports import build_report
-
+    with examined(python, kernel, host, request, timeout) as (facts, subject):
         return replace(build_report(*examine(facts, timeout, progress), ignored), subject=subject)
 
 
@@ -101,20 +92,19 @@ def examined(
     host: Host,
     request: Request,
     timeout: float | None,
-    meanwhile: Callable[[], object] | None = None,
 ) -> Iterator[tuple[Facts, str]]:
     """The static facts, and a sentence on the kernel, whose variables stay set within the block."""
     if kernel is None:
         given = None if python is None else os.fspath(python)
-        yield gather_environment(given, host, request, timeout, meanwhile), ""
+        yield gather_environment(given, host, request, timeout), ""
         return
-    from tfdoctor.gather.survey.notebooks import kernel_named, with_variables
+    from tfdoctor.gather.environment.notebooks import kernel_named, with_variables
 
     if python not in (None, sys.executable):
         raise DoctorError("give either --kernel or --python: a kernel names its own Python")
     found, choice = kernel_named(kernel)
     with with_variables(found.variables):
-        facts = gather_environment(choice, host, request, timeout, meanwhile)
+        facts = gather_environment(choice, host, request, timeout)
         # A notebook uses neither this shell's `python` nor another kernel.
         facts = replace(facts, shell=replace(facts.shell, active=False, kernels=()))
         sets = f", which sets {', '.join(found.variables)}" if found.variables else ""

@@ -2,31 +2,34 @@
 
 from __future__ import annotations
 
+import importlib.metadata
 import importlib.util
 import os
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
-from tfdoctor.api.arguments import ids_to_ignore
-from tfdoctor.api.extras import install_command
-from tfdoctor.api.paths import StrPath, paths_in
+from tfdoctor.api.arguments import StrPath, ids_to_ignore, paths_in
 from tfdoctor.api.saved import judge_saved
 from tfdoctor.diagnose.compare.profile import Profile, profile_of
+from tfdoctor.gather.environment import layout, locate
 from tfdoctor.gather.files import list_folder
 from tfdoctor.gather.saved.reports import read_saved
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model import comparison as model
-from tfdoctor.model.comparison import LeftOut
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.saved import UnusableReport
+from tfdoctor.records import comparison as records
+from tfdoctor.records.comparison import LeftOut
+from tfdoctor.records.errors import DoctorError, UnusableReport
+from tfdoctor.records.machine import Shell
+from tfdoctor.render.shell import command_line
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Comparison(model.Comparison):
+class Comparison(records.Comparison):
     def render(self, format: str = "text", verbose: bool = False) -> str:
         """As `--format` prints it."""
         from tfdoctor.render.comparison import render_comparison
@@ -36,7 +39,7 @@ class Comparison(model.Comparison):
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each machine."""
-        from tfdoctor.render.comparison.spreadsheet import machines_frame
+        from tfdoctor.render.comparison import machines_frame
 
         return machines_frame(self)
 
@@ -113,3 +116,23 @@ def _labels(files: Sequence[str]) -> list[str]:
         uses = Counter(labels)
         labels = [label if uses[label] == 1 else other for label, other in zip(labels, longer)]
     return labels
+
+
+def install_command(package: str) -> str:
+    """A sentence that ends in the command."""
+    prefix, packages = Path(sys.prefix), [package]
+    # Beside TensorFlow, the package must not move the NumPy that TensorFlow was chosen with.
+    if layout.holds(prefix, "tensorflow", "jax"):
+        with suppress(importlib.metadata.PackageNotFoundError):
+            packages.append(f"numpy=={importlib.metadata.version('numpy')}")
+    if os.path.exists(prefix / "pipx_metadata.json"):
+        words = ["pipx", "inject", prefix.name, *packages]
+    elif locate.is_tool_environment(prefix) and not os.path.exists(prefix / "uv-receipt.toml"):
+        return f"Run it again with this straight after `uvx`: --with {package}"
+    elif importlib.util.find_spec("pip") is None and "uv" in layout.venv_settings(prefix):
+        words = ["uv", "pip", "install", "--python", sys.executable, *packages]
+    else:
+        words = [sys.executable, "-m", "pip", "install", *packages]
+    return (
+        f"Install it with: {command_line(Shell(dialect='powershell' if os.name == 'nt' else 'posix'), words)}"
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfdoctor.model import report as model
+from tfdoctor.records import report as records
 
 
 class ReportError(Exception):
@@ -16,7 +16,7 @@ class ReportError(Exception):
         return f"tfdoctor found a problem.\n\n{self.report}"
 
 
-class Report(model.Report):
+class Report(records.Report):
     def raise_for_status(self) -> None:
         """Stops a script where the command would not exit with 0."""
         if not self.ok:

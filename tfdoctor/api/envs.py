@@ -7,26 +7,23 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tfdoctor.api.arguments import check_timeout, ids_to_ignore
-from tfdoctor.api.envs_helper import Answer, Order
-from tfdoctor.api.envs_pool import ask_helpers
-from tfdoctor.api.paths import StrPath, paths_in
-from tfdoctor.gather import layout
-from tfdoctor.gather.host import gather_host
-from tfdoctor.gather.kernels import Kernel, find_kernels
+from tfdoctor.api.arguments import StrPath, check_timeout, ids_to_ignore, paths_in
+from tfdoctor.api.envs_helpers import Answer, Order, ask_helpers
+from tfdoctor.gather.environment import layout
+from tfdoctor.gather.environment.host import gather_host
+from tfdoctor.gather.environment.kernels import Kernel, find_kernels
+from tfdoctor.gather.environment.notebooks import default_python, jupyter_python, points_nowhere
+from tfdoctor.gather.environment.survey import Candidates, find_candidates, identity
 from tfdoctor.gather.policy import find_policy
-from tfdoctor.gather.survey.candidates import Candidates, find_candidates, identity
-from tfdoctor.gather.survey.notebooks import default_python, jupyter_python, points_nowhere
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model import survey as model
-from tfdoctor.model.facts import Request
-from tfdoctor.model.policy import Policy
-from tfdoctor.model.survey import EnvironmentRow, KernelRow, Verdict
+from tfdoctor.records import survey as records
+from tfdoctor.records.facts import Policy, Request
+from tfdoctor.records.survey import EnvironmentRow, KernelRow, Verdict
 
 _WORST_FIRST = ("error", "warning", "ok", "skipped", "unused")
 
 
-class Survey(model.Survey):
+class Survey(records.Survey):
     def render(self, format: str = "text") -> str:
         """As `--format` prints it."""
         from tfdoctor.render.survey import render_survey
@@ -78,8 +75,8 @@ def envs(
 
 def next_step(survey: Survey, platform: str | None, macos: str | None) -> str:
     """The command that says more of the worst environment, and gives its cure."""
-    from tfdoctor.model.machine import Shell
-    from tfdoctor.plan.shell import command_line, short_path
+    from tfdoctor.records.machine import Shell
+    from tfdoctor.render.shell import command_line, short_path
 
     troubled = [row for row in survey.environments if row.verdict.status in ("error", "warning")]
     if not troubled:

@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from tfdoctor.api.arguments import check_timeout, did_you_mean, ids_to_ignore
+from tfdoctor.api.arguments import check_timeout, ids_to_ignore
 from tfdoctor.api.display import Report
 from tfdoctor.diagnose.logs.attribution import is_ours
 from tfdoctor.diagnose.logs.blocks import blocks_of
@@ -21,10 +21,10 @@ from tfdoctor.gather.logs import Log, read_log
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.knowledge.cards import card_ids, load_card
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.log import Clues, Hit
-from tfdoctor.model.report import SEVERITIES, Finding, Fix, Plan
 from tfdoctor.plan.log_cures import with_cure
+from tfdoctor.records.errors import DoctorError, did_you_mean
+from tfdoctor.records.log import Clues, Hit
+from tfdoctor.records.report import SEVERITIES, Finding, Fix, Plan
 
 _ALL_IGNORED = "The log shows no known fault but what you chose to ignore."
 

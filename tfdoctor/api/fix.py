@@ -1,33 +1,52 @@
-"""`fix`: examine, show the plan, apply it, and examine again."""
+"""`fix`: examine, show the plan, apply it, and examine again. Or take the last fix back."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
 from tfdoctor.api.display import Report
-from tfdoctor.api.examiner import Confirm, Examiner
-from tfdoctor.api.runs import Progress
-from tfdoctor.api.undo import undo_last_fix
-from tfdoctor.apply import journal
+from tfdoctor.api.judging import Progress, build_report, examine
+from tfdoctor.apply import journal, snapshot
 from tfdoctor.apply.commands import CommandError
-from tfdoctor.apply.lock import locked
-from tfdoctor.apply.transaction import Transaction, Workbench
+from tfdoctor.apply.journal import locked
+from tfdoctor.apply.transaction import Transaction, Workbench, revert, reverting
 from tfdoctor.diagnose.case import Case
-from tfdoctor.gather.environment import current_folder
-from tfdoctor.gather.host import gather_host
-from tfdoctor.gather.interpreter import gather_interpreter
-from tfdoctor.gather.locate import choose_interpreter
-from tfdoctor.gather.manager import CPU_MARK
-from tfdoctor.model.errors import DoctorError, Interrupted
-from tfdoctor.model.facts import Request
-from tfdoctor.model.report import Plan, Repair
+from tfdoctor.gather.environment.facts import current_folder, gather_environment
+from tfdoctor.gather.environment.host import gather_host
+from tfdoctor.gather.environment.interpreter import gather_interpreter
+from tfdoctor.gather.environment.locate import choose_interpreter
+from tfdoctor.gather.environment.manager import CPU_MARK
+from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.plan.planner import Recipe, cpu_recipe, gpu_recipe
 from tfdoctor.plan.startup import RETRAIN, STARTUP_LINE, seen_dropped, startup_command, startup_path
+from tfdoctor.records.errors import DoctorError, Interrupted
+from tfdoctor.records.facts import Request
+from tfdoctor.records.machine import Host
+from tfdoctor.records.report import Plan, Repair
+
+Confirm = Callable[[Report], bool]
+
+
+@dataclass(frozen=True)
+class Examiner:
+    host: Host
+    request: Request
+    ignore: frozenset[str]
+    timeout: float | None
+    progress: Progress
+
+    def look(self, python: str | None) -> Case:
+        return Case(gather_environment(python, self.host, self.request, self.timeout), load_compat())
+
+    def check(self, python: str, try_workarounds: bool = True) -> tuple[Case, Report]:
+        case, ledger = examine(self.look(python).facts, self.timeout, self.progress, try_workarounds)
+        return case, build_report(case, ledger, self.ignore)
+
 
 _CPU_MARK_TEXT = "The CPU was chosen for this environment. `tfdoctor fix --gpu` takes that back.\n"
 _MAY_ADD_WORKAROUND = "If the GPU then drops activations, a start-up file that cures that is added too."
@@ -204,3 +223,32 @@ def _work_around(
     transaction.take_back(path)
     note = "Setting TURN_OFF_REMAPPER at start-up did not cure the dropped activation, so it was taken back."
     return examiner.check(python)[1], (note,)
+
+
+def undo_last_fix(examiner: Examiner, python: str, confirm: Confirm) -> Report:
+    bench = Workbench(examiner.look(python), examiner.look, examiner.progress)
+    entries = journal.load(bench.prefix)
+    if not entries:
+        raise DoctorError(f"tfdoctor has made no change to {bench.prefix} that it could undo")
+    entry = entries[-1]
+    steps = list(reverting(bench, entry))
+    shown = tuple(bench.shown(command) for command in steps if command.kind != "trial")
+    files = snapshot.changed_files(entry)
+    notes = [f"{'Removes' if entry.files[path] is None else 'Restores'} {path}." for path in files]
+    notes += [f"Moves {target} back." for source, target in entry.moves if source == bench.prefix]
+    notes += [f"Leaves {entry.new_environment} for you to delete."] if entry.new_environment else []
+    plan = Plan(f"Undo the fix of {entry.time}", shown, notes=tuple(notes))
+    proposal = Report((), bench.case.compat.measured, plan=plan, facts=bench.case.facts)
+    if not confirm(proposal):
+        return replace(proposal, repair=Repair(False, notes=("Nothing was changed.",)))
+    bench.require(steps)
+    try:
+        kept = revert(bench, entry, steps)
+    except (CommandError, OSError) as error:
+        raise DoctorError(f"the undo failed: {str(error).rstrip('.')}. Run it again to go on.") from error
+    journal.save(bench.prefix, entries[:-1])
+    done = (
+        f"The fix of {entry.time} is undone.",
+        *(f"What was there is kept as {path}." for path in kept),
+    )
+    return replace(examiner.check(python)[1], repair=Repair(True, shown, notes=done))

@@ -7,27 +7,25 @@ import sys
 from collections.abc import Iterable
 from dataclasses import astuple, replace
 
-from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
+from tfdoctor.api.arguments import StrPath, check_timeout, ids_to_ignore, with_policy
 from tfdoctor.api.display import Report
-from tfdoctor.api.paths import StrPath
-from tfdoctor.api.reports import build_report
+from tfdoctor.api.judging import STEP_TIMEOUT, Progress, build_report, with_run
 from tfdoctor.api.reproducer import check_destination, with_reproducer
-from tfdoctor.api.runs import STEP_TIMEOUT, Progress, with_run
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.models.engine import diagnose, wanted_recipe, wanted_run
 from tfdoctor.diagnose.models.record import STEPS, TASK, ModelRecord
 from tfdoctor.diagnose.models.tolerances import VALUES
-from tfdoctor.gather.environment import gather_environment
-from tfdoctor.gather.host import gather_host
-from tfdoctor.gather.model_runs import ModelRunner, gather_model
-from tfdoctor.gather.probe_runs import gather_probing
+from tfdoctor.gather.environment.facts import gather_environment
+from tfdoctor.gather.environment.host import gather_host
+from tfdoctor.gather.environment.model_runs import ModelRunner, gather_model
+from tfdoctor.gather.environment.probe_runs import gather_probing
 from tfdoctor.knowledge.code_changes import MODEL_CHANGES
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Facts, Request
-from tfdoctor.model.runs import STEP_NAMES, RunSpec
 from tfdoctor.plan.probe_remedies import with_cure
 from tfdoctor.process.scratch import scratch_folder
+from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.facts import Facts, Request
+from tfdoctor.records.runs import STEP_NAMES, RunSpec
 
 _TIMES_SLOWER = 5
 _DOING = {

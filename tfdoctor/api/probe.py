@@ -7,24 +7,23 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tfdoctor.api.arguments import check_timeout, did_you_mean, ids_to_ignore, with_policy
+from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
 from tfdoctor.api.display import Report
-from tfdoctor.api.reports import build_report
-from tfdoctor.api.runs import STEP_TIMEOUT, Progress, with_run
+from tfdoctor.api.judging import STEP_TIMEOUT, Progress, build_report, with_run
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.probes.diagnosis import Diagnosis
 from tfdoctor.diagnose.probes.stacks import diagnose, suitable_probes, wanted_run
-from tfdoctor.gather.environment import gather_environment
-from tfdoctor.gather.host import gather_host
-from tfdoctor.gather.probe_runs import ProbeRunner, gather_probing, probe_runner
+from tfdoctor.gather.environment.facts import gather_environment
+from tfdoctor.gather.environment.host import gather_host
+from tfdoctor.gather.environment.probe_runs import ProbeRunner, gather_probing, probe_runner
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.knowledge.probes import JAX, PROBES
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Facts, Request
-from tfdoctor.model.report import Finding
-from tfdoctor.model.runs import STEP_NAMES, RunSpec
 from tfdoctor.plan.jax_probe_remedies import with_way_round
 from tfdoctor.plan.probe_remedies import with_cure
+from tfdoctor.records.errors import DoctorError, did_you_mean
+from tfdoctor.records.facts import Facts, Request
+from tfdoctor.records.report import Finding
+from tfdoctor.records.runs import STEP_NAMES, RunSpec
 
 
 def probe(

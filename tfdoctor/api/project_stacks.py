@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from tfdoctor.diagnose.manifests import tensorflow
 from tfdoctor.diagnose.manifests.answers import Judgement
 from tfdoctor.diagnose.manifests.engine import R, Verdict, judge_manifest
 from tfdoctor.diagnose.manifests.resolution import Resolution
-from tfdoctor.model import stack
-from tfdoctor.model.facts import Request
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.julia import Environment
-from tfdoctor.model.machine import Host
-from tfdoctor.model.manifest import Manifest
 from tfdoctor.plan.manifests.tensorflow import TensorFlowEditor
+from tfdoctor.records import stack
+from tfdoctor.records.facts import Request
+from tfdoctor.records.julia import Environment
+from tfdoctor.records.machine import Host
+from tfdoctor.records.project import Manifest
 
 
-@frozen
+@dataclass(frozen=True)
 class Judged:
     """One stack, in one way to install one file."""
 

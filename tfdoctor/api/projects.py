@@ -11,13 +11,13 @@ from tfdoctor.api.project_stacks import Judged, judge_julia, judge_python, requi
 from tfdoctor.diagnose.manifests.answers import Judgement
 from tfdoctor.diagnose.manifests.engine import why_passed_over
 from tfdoctor.diagnose.manifests.tensorflow import CHECKS
-from tfdoctor.gather.manifests.folders import gather_manifests
+from tfdoctor.gather.projects.folders import gather_manifests
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Request
-from tfdoctor.model.machine import Host
-from tfdoctor.model.manifest import Manifest
-from tfdoctor.model.report import INTERNAL_ERROR, SEVERITIES, Finding, Plan, Skipped
+from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.facts import Request
+from tfdoctor.records.machine import Host
+from tfdoctor.records.project import Manifest
+from tfdoctor.records.report import INTERNAL_ERROR, SEVERITIES, Finding, Plan, Skipped
 
 _MACS = {"arm64": "an Apple-silicon Mac", "x86_64": "an Intel Mac"}
 

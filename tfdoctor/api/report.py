@@ -12,16 +12,14 @@ from pathlib import Path
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
 from tfdoctor.api.check import examined
 from tfdoctor.api.display import Report
-from tfdoctor.api.judging import examine
-from tfdoctor.api.runs import Progress
+from tfdoctor.api.judging import Progress, examine
 from tfdoctor.api.saved import judge_facts
 from tfdoctor.apply.journal import write_atomically
-from tfdoctor.gather.host import gather_host
-from tfdoctor.gather.redaction.facts import personal_names, redact
-from tfdoctor.gather.redaction.identity import Identity, gather_identity
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Facts, Request
-from tfdoctor.model.policy import FailOn
+from tfdoctor.gather.environment.host import gather_host
+from tfdoctor.gather.saved.identity import Identity, gather_identity
+from tfdoctor.gather.saved.redaction import personal_names, redact
+from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.facts import Facts, FailOn, Request
 from tfdoctor.render.formats import FORMATS
 
 

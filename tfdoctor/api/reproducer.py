@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 
+from tfdoctor.api.arguments import StrPath
 from tfdoctor.api.display import Report
-from tfdoctor.api.paths import StrPath
-from tfdoctor.api.runs import STEP_TIMEOUT, Progress
-from tfdoctor.gather.script_run import script_fails
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.report import Finding
+from tfdoctor.api.judging import STEP_TIMEOUT, Progress
+from tfdoctor.gather.environment.runs import script_fails
+from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.report import Finding
 from tfdoctor.render.terminal import as_text
 
 _FIRST_LINE = (

@@ -7,17 +7,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from tfdoctor.api.display import Report
-from tfdoctor.api.reports import build_report
+from tfdoctor.api.judging import build_report
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.engine import diagnose
 from tfdoctor.diagnose.gaps import guarded
 from tfdoctor.diagnose.outcomes import Ledger
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.model.errors import DoctorError
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.probes import ProbeResult, Probing
-from tfdoctor.model.report import INTERNAL_ERROR, SEVERITIES, Finding
-from tfdoctor.model.saved import MissingFact, Saved, UnusableReport
+from tfdoctor.records.errors import DoctorError, MissingFact, UnusableReport
+from tfdoctor.records.facts import Facts, Saved
+from tfdoctor.records.report import INTERNAL_ERROR, SEVERITIES, Finding
+from tfdoctor.records.runs import ProbeResult, Probing
 
 _INCOMPLETE = "It lacks facts that some checks need: save it again with this release for a whole verdict."
 

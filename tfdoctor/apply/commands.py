@@ -9,10 +9,10 @@ import sys
 from collections.abc import Iterable, Mapping
 
 from tfdoctor.gather.secrets import scrub
-from tfdoctor.model.errors import DoctorError
 from tfdoctor.plan.command import Command
 from tfdoctor.process.scratch import scratch_folder, temporary_files_in
 from tfdoctor.process.supervise import supervise
+from tfdoctor.records.errors import DoctorError
 
 TIMEOUT = 3600
 # These tools are often shell functions, or off a script's PATH. Each says in a variable where it is.

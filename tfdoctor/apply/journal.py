@@ -10,10 +10,14 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from tfdoctor.model.errors import DoctorError
+from filelock import FileLock, Timeout
+
+from tfdoctor.records.errors import DoctorError
 
 FORMAT = 1
 
@@ -95,3 +99,21 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o600) -> None:
         os.replace(temporary, path)
     finally:
         Path(temporary).unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(prefix: str, on_wait: Callable[[], None]) -> Iterator[None]:
+    """Keeps two `fix` runs on one environment apart. The system frees the lock however the process ends."""
+    lock = FileLock(journal_path(prefix).with_suffix(".lock"))
+    try:
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            on_wait()
+            lock.acquire()
+    except OSError as error:
+        raise DoctorError(f"can't write beside the undo record {lock.lock_file}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()

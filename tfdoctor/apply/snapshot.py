@@ -12,7 +12,7 @@ from pathlib import Path
 from tfdoctor.apply.journal import Entry, Package, write_atomically
 from tfdoctor.diagnose.case import Case
 from tfdoctor.gather.files import read_text
-from tfdoctor.model.packages import Distribution
+from tfdoctor.records.packages import Distribution
 
 
 def packages_of(case: Case) -> dict[str, Package]:

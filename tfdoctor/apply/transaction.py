@@ -13,12 +13,12 @@ from tfdoctor.apply import commands, journal, snapshot
 from tfdoctor.apply.journal import Entry
 from tfdoctor.diagnose.case import Case
 from tfdoctor.knowledge.ranges import series
-from tfdoctor.model.errors import DoctorError
 from tfdoctor.plan import installers
 from tfdoctor.plan.command import Command, install
 from tfdoctor.plan.planner import Recipe
 from tfdoctor.plan.projects import project_tool
-from tfdoctor.plan.shell import command_line
+from tfdoctor.records.errors import DoctorError
+from tfdoctor.render.shell import command_line
 
 _PROJECT_FILES = ("pyproject.toml", "uv.lock", "poetry.lock", ".python-version")
 

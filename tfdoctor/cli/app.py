@@ -10,7 +10,7 @@ import typer
 from tfdoctor import __version__
 from tfdoctor.cli import INTERRUPTED
 from tfdoctor.cli.output import complain, emit
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 
 # In the order in which people need them, which is the order of --help.
 _COMMANDS = ("check", "fix", "explain", "probe", "envs", "report", "compare", "compat")

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, NoReturn
 import typer
 
 from tfdoctor.cli.options import FailOn, Format
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 from tfdoctor.render.terminal import Terminal, as_text
 
 if TYPE_CHECKING:
-    from tfdoctor.model.report import Report
+    from tfdoctor.records.report import Report
 
 
 def finish(report: Report, format: Format, fail_on: FailOn | None, verbose: bool) -> NoReturn:

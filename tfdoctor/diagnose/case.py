@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 
 from packaging.requirements import Requirement
@@ -9,13 +10,13 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.diagnose.requirements import applying
-from tfdoctor.knowledge.compat import Build, Compat
+from tfdoctor.knowledge.compat import Compat
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import parse_version, series
-from tfdoctor.model import stack
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.packages import Distribution, Plugin
-from tfdoctor.model.runs import Run, RunSpec
+from tfdoctor.records import stack
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.packages import Distribution, Plugin
+from tfdoctor.records.runs import Run, RunSpec
 
 MAIN_RUN = RunSpec("live.check")
 JAX_RUN = RunSpec("jax_live.check")
@@ -43,7 +44,7 @@ def _doubt(distribution: Distribution) -> tuple[bool, int]:
     )
 
 
-@frozen
+@dataclass(frozen=True)
 class Case:
     facts: Facts
     compat: Compat

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.outcomes import Ledger, Outcomes
-from tfdoctor.model.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Check:
     id: str
     judge: Callable[[Case], Outcomes]

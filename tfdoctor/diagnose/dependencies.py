@@ -9,8 +9,8 @@ from packaging.version import Version
 from tfdoctor.diagnose.case import Case, label
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.knowledge.ranges import allows, is_below, spelled
-from tfdoctor.model import stack
-from tfdoctor.model.packages import Distribution
+from tfdoctor.records import stack
+from tfdoctor.records.packages import Distribution
 
 NO_VERSION = Skip("TensorFlow's version is not known")
 OWN_CHECKS = ("numpy", "protobuf", "keras")

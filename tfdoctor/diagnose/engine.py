@@ -9,8 +9,8 @@ from tfdoctor.diagnose import dependencies, failures, gpu, install, machine, plu
 from tfdoctor.diagnose.case import MAIN_RUN, Case
 from tfdoctor.diagnose.checklist import Check, why_no_run
 from tfdoctor.diagnose.outcomes import Fault, Ledger, Skip, contained, to_finding
-from tfdoctor.model.report import Finding
-from tfdoctor.model.runs import RunSpec
+from tfdoctor.records.report import Finding
+from tfdoctor.records.runs import RunSpec
 
 _ABSENT = ("tensorflow-missing", "tensorflow-files-missing")
 _UNUSABLE = (*_ABSENT, "intel-python", "wrong-architecture")

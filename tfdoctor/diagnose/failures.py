@@ -10,8 +10,8 @@ from typing import Any
 from tfdoctor.diagnose.case import MAIN_RUN, Case
 from tfdoctor.diagnose.logs import matching_lines
 from tfdoctor.diagnose.outcomes import Fault, Ledger, to_finding
-from tfdoctor.model.report import Finding
-from tfdoctor.model.runs import STEP_NAMES, Run, RunSpec, Step
+from tfdoctor.records.report import Finding
+from tfdoctor.records.runs import STEP_NAMES, Run, RunSpec, Step
 
 HIDDEN_RUN = replace(MAIN_RUN, plugin_hidden=True)
 

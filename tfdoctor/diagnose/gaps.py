@@ -7,11 +7,9 @@ from collections.abc import Mapping
 from dataclasses import is_dataclass
 from typing import Any, NoReturn
 
-from tfdoctor.model.facts import Facts, Origin, Request
-from tfdoctor.model.policy import Policy
-from tfdoctor.model.probes import Probing
-from tfdoctor.model.runs import RunSpec, Step
-from tfdoctor.model.saved import MissingFact
+from tfdoctor.records.errors import MissingFact
+from tfdoctor.records.facts import Facts, Origin, Policy, Request
+from tfdoctor.records.runs import Probing, RunSpec, Step
 
 # These say what was asked for. An option that did not exist was not given, so there the default is true.
 _WISHES = (Facts, Origin, Request, Policy, Probing, RunSpec)

@@ -10,7 +10,7 @@ from tfdoctor.diagnose.case import MAIN_RUN, Case
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.diagnose.plugin import NO_PLUGIN, plugin_label
 from tfdoctor.knowledge.workarounds import REMAPPER_OFF, WORKAROUNDS
-from tfdoctor.model.runs import Run, RunSpec
+from tfdoctor.records.runs import Run, RunSpec
 
 # A float32 sum of 64 products, in any order, is right to about 1e-6 of the largest result.
 TOLERANCE = 1e-3

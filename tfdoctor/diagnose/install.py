@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from tfdoctor.diagnose.case import JAX_RUN, MAIN_RUN, Case, label
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
-from tfdoctor.model import stack
-from tfdoctor.model.binaries import Binary
-from tfdoctor.model.packages import Distribution
+from tfdoctor.records import stack
+from tfdoctor.records.packages import Binary, Distribution
 
 _SYSTEM_NAMES = {"Darwin": "macOS"}
 

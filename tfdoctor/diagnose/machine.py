@@ -7,8 +7,8 @@ from packaging.version import Version
 from tfdoctor.diagnose.case import Case, label
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.knowledge.ranges import parse_version
-from tfdoctor.model import stack
-from tfdoctor.model.packages import Distribution
+from tfdoctor.records import stack
+from tfdoctor.records.packages import Distribution
 
 NOT_A_MAC = Skip("this is not a Mac")
 

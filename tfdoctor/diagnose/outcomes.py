@@ -6,16 +6,15 @@ import os
 import string
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Literal, Union
 
 from tfdoctor.knowledge.cards import load_card
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.report import INTERNAL_ERROR, Basis, Finding, Fix, Skipped
-from tfdoctor.model.saved import MissingFact
+from tfdoctor.records.errors import MissingFact
+from tfdoctor.records.report import INTERNAL_ERROR, Basis, Finding, Fix, Skipped
 
 
-@frozen
+@dataclass(frozen=True)
 class Fault:
     wording: str  # its name on the card
     basis: Basis
@@ -24,7 +23,7 @@ class Fault:
     predicts: Literal["no-import", "trouble"] | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Skip:
     reason: str
 

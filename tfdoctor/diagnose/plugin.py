@@ -9,8 +9,8 @@ from typing import Any
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.machine import NOT_A_MAC
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
-from tfdoctor.knowledge.compat import PairReport
-from tfdoctor.model.packages import Plugin
+from tfdoctor.knowledge.compat_records import PairReport
+from tfdoctor.records.packages import Plugin
 
 NO_PLUGIN = Skip("no plugin is installed")
 

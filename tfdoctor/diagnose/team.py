@@ -13,8 +13,8 @@ from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.knowledge.ranges import allows, parse_version
 from tfdoctor.knowledge.workarounds import WORKAROUNDS
-from tfdoctor.model import stack
-from tfdoctor.model.policy import Policy
+from tfdoctor.records import stack
+from tfdoctor.records.facts import Policy
 
 NO_VERSIONS = Skip("no team policy names versions")
 UNVERIFIED = Skip("the team's code applies a workaround, and only a run can confirm that it helps")

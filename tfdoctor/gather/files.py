@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from pathlib import Path
 
@@ -14,9 +15,10 @@ def read_text(path: str | Path, limit: int = _LIMIT) -> str | None:
         return None
     try:
         with open(path, "rb") as file:
-            return file.read(limit).decode("utf-8-sig", "replace")
+            data = file.read(limit)
     except OSError:
         return None
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def list_folder(path: str | Path) -> list[str]:

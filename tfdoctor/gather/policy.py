@@ -1,13 +1,26 @@
-"""Finds the team's policy. Every run does this, so nothing is parsed unless there is one."""
+"""Finds and reads the team's policy. A mistyped word would silently do nothing, so it is refused."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import canonicalize_name
 
 from tfdoctor.gather.files import read_text
-from tfdoctor.model.policy import Policy
+from tfdoctor.gather.projects.limits import MOST_CLAUSES
+from tfdoctor.gather.projects.source import Source, read_source, table
+from tfdoctor.knowledge.cards import card_ids
+from tfdoctor.knowledge.code_changes import CODE_CHANGES, HIDE_GPU, ON_CPU
+from tfdoctor.knowledge.probes import PROBES
+from tfdoctor.knowledge.workarounds import WORKAROUNDS
+from tfdoctor.records.errors import did_you_mean
+from tfdoctor.records.facts import Policy
+from tfdoctor.records.report import INTERNAL_ERROR
 
 OWN_FILE = "tfdoctor.toml"
 _MAY_HOLD_TABLE = r"""(?m)^[ \t\[]*(?:["']?tool["']?\s*\.\s*["']?tfdoctor\b|tfdoctor\s*(?:\.|=\s*\{))"""
@@ -17,19 +30,16 @@ def find_policy(near: str | None = None) -> Policy:
     """The nearest one at or above `near`; failing that, at or above the current folder."""
     for folder in (*(_upwards(near) if near else ()), *_upwards(os.curdir)):
         for path in (os.path.join(folder, OWN_FILE), os.path.join(folder, "pyproject.toml")):
-            if _may_hold_policy(path):
-                from tfdoctor.gather.policy_file import read_policy
-
-                if policy := read_policy(path, is_pyproject=not path.endswith(OWN_FILE)):
-                    return policy
+            if _may_hold_policy(path) and (policy := read_policy(path, not path.endswith(OWN_FILE))):
+                return policy
     return Policy()
 
 
 def _may_hold_policy(path: str) -> bool:
     if path.endswith(OWN_FILE):
         return os.path.isfile(path)
-    text = (read_text(path) or "").replace("\0", "")  # which finds it in UTF-16 too
-    return "tfdoctor" in text and re.search(_MAY_HOLD_TABLE, text.lstrip("\ufffd")) is not None
+    text = read_text(path) or ""
+    return "tfdoctor" in text and re.search(_MAY_HOLD_TABLE, text) is not None
 
 
 def _upwards(path: str) -> Iterator[str]:
@@ -43,3 +53,93 @@ def _upwards(path: str) -> Iterator[str]:
         if os.path.exists(os.path.join(folder, ".git")) or os.path.dirname(folder) == folder:
             return
         folder = os.path.dirname(folder)
+
+
+_LONGEST_NAME = 80
+_KEYS = ("ignore", "fail-on", "device", "probes", "versions", "workarounds")
+# With all work on the CPU every probe would pass, and prove nothing.
+_NOT_VERIFIABLE = (ON_CPU.name, HIDE_GPU.name)
+
+
+def read_policy(path: str, is_pyproject: bool) -> Policy | None:
+    with suppress(OSError, ValueError):  # there is no relative path to another drive
+        path = os.path.relpath(path)
+    source = read_source(path)
+    document = source.toml()
+    values = table(document, "tool").get("tfdoctor") if is_pyproject else document
+    if values is None:
+        return None
+    if not isinstance(values, dict):
+        source.refuse(source.line_of("tfdoctor"), "tool.tfdoctor must be a table")
+    if list(values) == ["tool"] and "tfdoctor" in table(values, "tool"):  # moved here with its heading
+        values = table(values, "tool", "tfdoctor")
+    return _Reader(source, values).policy()
+
+
+class _Reader:
+    def __init__(self, source: Source, values: dict[str, Any]) -> None:
+        self._source, self._values = source, values
+        self._start = source.line_of("tool.tfdoctor") or 1
+
+    def policy(self) -> Policy:
+        for key in self._values:
+            self._require(key, _KEYS, "policy key")
+        for name in _NOT_VERIFIABLE:
+            if name in self._list("workarounds"):
+                self._refuse(name, f'{name} leaves nothing on the GPU to verify: set device = "cpu" instead')
+        cures = [name for name in (*WORKAROUNDS, *CODE_CHANGES) if name not in _NOT_VERIFIABLE]
+        return Policy(
+            file=self._source.name,
+            ignore=tuple(id for id in self._words("ignore", card_ids(), "check") if id != INTERNAL_ERROR),
+            fail_on=self._word("fail-on", ("error", "warning", "never")) or "error",
+            device=self._word("device", ("gpu", "cpu")),
+            probes=self._words("probes", PROBES, "probe"),
+            versions=self._versions(),
+            workarounds=self._words("workarounds", cures, "workaround"),
+        )
+
+    def _refuse(self, word: str, cause: str) -> NoReturn:
+        self._source.refuse(self._source.line_of(word, self._start), cause)
+
+    def _require(self, word: str, known: Collection[str], what: str) -> None:
+        if word not in known:
+            word = word[:_LONGEST_NAME]
+            choices = f"; it is one of {', '.join(known)}" if len(known) <= len(PROBES) else ""
+            self._refuse(word, f"there is no {what} '{word}'{did_you_mean(word.lower(), known) or choices}")
+
+    def _word(self, key: str, known: Collection[str]) -> Any:
+        if key in self._values:
+            self._require(str(self._values[key]), known, key)
+        return self._values.get(key)
+
+    def _list(self, key: str) -> list[str]:
+        words = self._values.get(key, [])
+        if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+            self._refuse(key, f'{key} must be a list of names, as in {key} = ["name"]')
+        return words
+
+    def _words(self, key: str, known: Collection[str], what: str) -> tuple[str, ...]:
+        for word in self._list(key):
+            self._require(word, known, what)
+        return tuple(self._list(key))
+
+    def _versions(self) -> dict[str, str]:
+        versions = self._values.get("versions", {})
+        if not isinstance(versions, dict):
+            self._refuse("versions", 'versions must be a table, as in versions = { tensorflow = "2.18.1" }')
+        return {canonicalize_name(name): self._specifier(name, text) for name, text in versions.items()}
+
+    def _specifier(self, name: str, text: Any) -> str:
+        if not isinstance(text, str):
+            self._refuse(name, f"put the version of {name} in quotes: without them, 3.10 means 3.1")
+        if text.count(",") >= MOST_CLAUSES:
+            self._refuse(name, f"the range for {name} has more than {MOST_CLAUSES} clauses")
+        wanted = text.replace(" ", "")
+        if re.fullmatch(r"\d+(\.\d+)?", wanted):
+            wanted += ".*"
+        wanted = f"=={wanted}" if wanted[:1].isdigit() else wanted
+        try:
+            SpecifierSet(wanted)
+        except InvalidSpecifier:
+            self._refuse(name, f'"{text}" is no version or range, such as "2.18.1" or ">=2.18,<2.20"')
+        return wanted

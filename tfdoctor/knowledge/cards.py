@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from tfdoctor.knowledge.data import KnowledgeError, data_path, parse_yaml
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.report import SEVERITIES, Severity
+from tfdoctor.knowledge.data import KnowledgeError, data_names, load_data
+from tfdoctor.records.report import SEVERITIES, Severity
 
 
-@frozen
+@dataclass(frozen=True)
 class Wording:
     """One way in which a fault shows. `{names}` in the texts are keys of the finding's evidence."""
 
@@ -21,14 +21,14 @@ class Wording:
     fix: str
 
 
-@frozen
+@dataclass(frozen=True)
 class LogPattern:
     line: str  # a regular expression for the message; its named groups become evidence
     context: str | None = None  # one that must also be somewhere in the log
     wording: str = "log"
 
 
-@frozen
+@dataclass(frozen=True)
 class Card:
     id: str
     title: str
@@ -42,14 +42,14 @@ class Card:
 
 @functools.cache
 def card_ids() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in data_path("checks").glob("*.yaml")))
+    return tuple(data_names("checks"))
 
 
 @functools.cache
 def load_card(id: str) -> Card:
     try:
-        return _card(id, **parse_yaml((data_path("checks") / f"{id}.yaml").read_text("utf-8")))
-    except (OSError, TypeError, ValueError) as error:
+        return _card(id, **load_data(f"checks/{id}"))
+    except (TypeError, ValueError) as error:
         raise KnowledgeError(f"checks/{id}.yaml: {error}") from error
 
 

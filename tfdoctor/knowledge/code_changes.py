@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from tfdoctor.model.frozen import frozen
+from dataclasses import dataclass, replace
 
 
-@frozen
+@dataclass(frozen=True)
 class CodeChange:
     name: str
     advice: str

@@ -3,33 +3,17 @@
 from __future__ import annotations
 
 import functools
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
-import yaml
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.knowledge import compat_entries as entries
 from tfdoctor.knowledge.compat_records import Bound, Build, LinkResult, PairReport, PluginFault
-from tfdoctor.knowledge.data import KnowledgeError, data_path, parse_yaml
-from tfdoctor.model.stack import PLUGIN
+from tfdoctor.knowledge.data import KnowledgeError, load_data
 
-__all__ = [
-    "MACHINES",
-    "PLUGIN",
-    "TENSORFLOWS",
-    "Bound",
-    "Build",
-    "Compat",
-    "LinkResult",
-    "PairReport",
-    "PluginFault",
-    "covers",
-    "load_compat",
-]
-
+PLUGIN = "tensorflow-metal"
 TENSORFLOWS = ("tensorflow", "tensorflow-macos")
 MACHINES = ("arm64", "x86_64")
 
@@ -38,8 +22,8 @@ _Parsed = TypeVar("_Parsed")
 
 
 class Compat:
-    def __init__(self, text: str) -> None:
-        self._text = "\n" + text
+    def __init__(self, document: Mapping[str, Any]) -> None:
+        self._document = document
         self._parsed: dict[tuple[str, ...], Any] = {}
         if self._read(int, "format") != _FORMAT:
             raise KnowledgeError(f"compat.yaml: format: expected {_FORMAT}")
@@ -143,13 +127,10 @@ class Compat:
         """A top-level section, or one group in it. A group that the table lacks reads as empty."""
 
         def read() -> _Parsed:
-            block = _block(self._text, section, indent="")
-            if block is None:
+            if section not in self._document:
                 raise ValueError("the section is missing")
-            if group is None:
-                return parse(parse_yaml(block)[section])
-            block = _block(block, group, indent="  ")
-            return parse(parse_yaml(block)[group] if block else {})
+            value = self._document[section]
+            return parse(value if group is None else entries.mapping(value).get(group, {}))
 
         return self._once((section, group) if group else (section,), read)
 
@@ -157,7 +138,7 @@ class Compat:
         if place not in self._parsed:
             try:
                 self._parsed[place] = read()
-            except (TypeError, ValueError, yaml.YAMLError) as error:
+            except (TypeError, ValueError) as error:
                 raise KnowledgeError(
                     f"compat.yaml: {': '.join(place)}: {' '.join(str(error).split())}"
                 ) from None
@@ -167,19 +148,7 @@ class Compat:
 
 @functools.cache
 def load_compat() -> Compat:
-    try:
-        return Compat(data_path("compat.yaml").read_text(encoding="utf-8"))
-    except (OSError, UnicodeDecodeError) as error:
-        raise KnowledgeError(f"compat.yaml cannot be read: {error}") from None
-
-
-def _block(text: str, key: str, indent: str) -> str | None:
-    """The lines from `key` to the next key as far in. Parsing the whole file would slow every run."""
-    start = text.find(f"\n{indent}{key}:")
-    if start < 0:
-        return None
-    end = re.compile(rf"\n{indent}[^\s#-]").search(text, start + 1)
-    return text[start : end.start() + 1 if end else len(text)]
+    return Compat(load_data("compat"))
 
 
 def covers(specifier: SpecifierSet, version: Version) -> bool:

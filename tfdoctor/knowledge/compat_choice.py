@@ -9,7 +9,8 @@ from typing import NamedTuple
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS, Build, Compat
+from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS, Compat
+from tfdoctor.knowledge.compat_records import Build
 
 
 class Pair(NamedTuple):

@@ -10,7 +10,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.knowledge.compat_records import Bound, LinkResult, PairReport, PluginFault
-from tfdoctor.model.stack import BOUNDED
+from tfdoctor.records.stack import BOUNDED
 
 version: Callable[[str], Version] = functools.cache(Version)
 

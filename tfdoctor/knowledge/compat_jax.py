@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import functools
+from dataclasses import dataclass
 from typing import Any
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.knowledge import compat_entries as entries
-from tfdoctor.knowledge.compat import Build, Compat, covers
+from tfdoctor.knowledge.compat import Compat, covers
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import allows, is_below
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.stack import JAX_METAL
+from tfdoctor.records.stack import JAX_METAL
 
 PJRT_VARIABLE = "ENABLE_PJRT_COMPATIBILITY"
 
 
-@frozen
+@dataclass(frozen=True)
 class JaxPlugin:
     name: str
     backend: str
@@ -26,7 +27,7 @@ class JaxPlugin:
     sources: tuple[str, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class Limit:
     """What those releases of jax-metal truly need."""
 
@@ -37,7 +38,7 @@ class Limit:
     sources: tuple[str, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class JaxBound:
     jaxlib: SpecifierSet
     package: str
@@ -46,7 +47,7 @@ class JaxBound:
     basis: str
 
 
-@frozen
+@dataclass(frozen=True)
 class JaxFault:
     id: str
     jaxlib: SpecifierSet

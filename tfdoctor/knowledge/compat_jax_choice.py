@@ -10,9 +10,10 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.knowledge import compat_jax
-from tfdoctor.knowledge.compat import Build, Compat
+from tfdoctor.knowledge.compat import Compat
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import allows, spelled
-from tfdoctor.model.stack import JAX_METAL, JAX_PLUGINS
+from tfdoctor.records.stack import JAX_METAL, JAX_PLUGINS
 
 
 class Trio(NamedTuple):

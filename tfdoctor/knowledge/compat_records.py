@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from tfdoctor.model.frozen import frozen
 
-
-@frozen
+@dataclass(frozen=True)
 class Build:
     """One release's wheels for one Mac CPU."""
 
@@ -43,14 +41,14 @@ class Build:
         return from_python[max((each for each in from_python if each <= asked), default=min(from_python))]
 
 
-@frozen
+@dataclass(frozen=True)
 class LinkResult:
     status: Literal["ok", "missing_symbols", "library_not_loaded"]
     missing_count: int  # of symbols, so 0 when a library is missing
     first_missing: str | None  # the symbol or library in dyld's message
 
 
-@frozen
+@dataclass(frozen=True)
 class Bound:
     """The versions of a package that those TensorFlow versions truly work with."""
 
@@ -65,7 +63,7 @@ class Bound:
     under_numpy: SpecifierSet | None = None  # for a bound that holds only with such a NumPy
 
 
-@frozen
+@dataclass(frozen=True)
 class PairReport:
     """What users say of a pair."""
 
@@ -76,7 +74,7 @@ class PairReport:
     sources: tuple[str, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class PluginFault:
     id: str
     plugin: SpecifierSet

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from packaging.version import Version
 
-from tfdoctor.knowledge.data import KnowledgeError, data_path, parse_yaml
-from tfdoctor.model.frozen import frozen
+from tfdoctor.knowledge.data import KnowledgeError, load_data
 
 Floors = Mapping[str, Version]  # the first release of each package, and of Julia, that will do
 
 
-@frozen
+@dataclass(frozen=True)
 class JuliaTable:
     uuids: Mapping[str, str]
     convolution: Floors
@@ -25,7 +25,7 @@ class JuliaTable:
 @functools.cache
 def load_julia() -> JuliaTable:
     try:
-        data = parse_yaml(data_path("julia.yaml").read_text("utf-8"))
+        data = load_data("julia")
         return JuliaTable(
             data["uuids"],
             _floors(data["convolution"]),
@@ -33,7 +33,7 @@ def load_julia() -> JuliaTable:
             {name: _floors(floors) for name, floors in data["operations"].items()},
             data["bounds"],
         )
-    except (OSError, KeyError, TypeError, ValueError) as error:
+    except (KeyError, TypeError, ValueError) as error:
         raise KnowledgeError(f"julia.yaml: {error}") from error
 
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-
-from tfdoctor.model.frozen import frozen
+from dataclasses import dataclass
 
 TENSORFLOW, JAX = "tensorflow", "jax"
 STACK_NAMES = {TENSORFLOW: "TensorFlow", JAX: "JAX"}
 
 
-@frozen
+@dataclass(frozen=True)
 class Probe:
     id: str
     about: str

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
@@ -12,17 +12,16 @@ from tfdoctor.diagnose.case import Case, is_forwarder, label
 from tfdoctor.diagnose.dependencies import FIRST_WITH_KERAS_3, unmet_requirements
 from tfdoctor.knowledge.compat_choice import true_range
 from tfdoctor.knowledge.ranges import allows, intersect, is_within, parse_version, series, simplest, spelled
-from tfdoctor.model import stack
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.packages import Distribution
-from tfdoctor.model.report import Finding
 from tfdoctor.plan.releases import Target
+from tfdoctor.records import stack
+from tfdoctor.records.packages import Distribution
+from tfdoctor.records.report import Finding
 
 # The series of each companion that have a wheel for Apple silicon.
 _COMPANIONS_SINCE = {"tf-keras": Version("2.15"), "tensorflow-text": Version("2.18")}
 
 
-@frozen
+@dataclass(frozen=True)
 class Change:
     remove: tuple[str, ...] = ()
     install: dict[str, SpecifierSet] = field(default_factory=dict)

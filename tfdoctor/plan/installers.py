@@ -10,7 +10,7 @@ from tfdoctor.diagnose.case import Case
 from tfdoctor.knowledge.ranges import allows
 from tfdoctor.plan.change import Change
 from tfdoctor.plan.command import Command, install, move, trial
-from tfdoctor.plan.shell import short_path
+from tfdoctor.render.shell import short_path
 
 _FIRST_PIP_FOR_BIG_SUR = Version("20.3")
 _FIRST_PIP_WITH_DRY_RUN = Version("22.2")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tfdoctor.knowledge.jax_rows import ROWS
 from tfdoctor.knowledge.jax_rows.row import ON_CPU
-from tfdoctor.model.report import Finding, Fix
+from tfdoctor.records.report import Finding, Fix
 
 _ALL_ON_CPU = Fix(
     "Even x + 1 is wrong on this GPU, so distrust all that was computed on it. "

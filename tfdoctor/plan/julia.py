@@ -11,10 +11,10 @@ from packaging.version import Version
 from tfdoctor.diagnose.manifests.answers import Judgement
 from tfdoctor.diagnose.manifests.julia import CHECKS, behind, holding_back
 from tfdoctor.knowledge.julia import load_julia
-from tfdoctor.model.julia import FLUX, JULIA, METAL, Environment
-from tfdoctor.model.machine import Shell
-from tfdoctor.model.report import Finding, Fix, Plan
-from tfdoctor.plan.shell import command_line
+from tfdoctor.records.julia import FLUX, JULIA, METAL, Environment
+from tfdoctor.records.machine import Shell
+from tfdoctor.records.report import Finding, Fix, Plan
+from tfdoctor.render.shell import command_line
 
 # Pkg.update() says nothing of a package that it could not move.
 _UPDATE = ("Pkg.update()", "Pkg.status(outdated=true, mode=PKGMODE_MANIFEST)")

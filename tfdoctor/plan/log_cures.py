@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from tfdoctor.knowledge.compat import PLUGIN, Compat
 from tfdoctor.knowledge.workarounds import NO_PLUGIN_OPTIMIZERS
-from tfdoctor.model.log import Clues
-from tfdoctor.model.report import Finding, Fix, Plan
 from tfdoctor.plan import log_dependency_cures, log_install_cures, log_jax_cures
 from tfdoctor.plan.julia import update_command
 from tfdoctor.plan.log_installers import Cure, commands_for
 from tfdoctor.plan.log_versions import Versions
+from tfdoctor.records.log import Clues
+from tfdoctor.records.report import Finding, Fix, Plan
 
 _HIDE_GPU = 'tf.config.set_visible_devices([], "GPU")'
 _LEGACY_OPTIMIZER = "optimizer = tf.keras.optimizers.legacy.Adam()"

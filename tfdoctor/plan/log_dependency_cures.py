@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from tfdoctor.knowledge.ranges import parse_version
-from tfdoctor.model import stack
-from tfdoctor.model.report import Finding
 from tfdoctor.plan.log_install_cures import companion, may_be_mac, new_environment
 from tfdoctor.plan.log_installers import Cure
 from tfdoctor.plan.log_jax_cures import older_scipy
 from tfdoctor.plan.log_versions import Versions
+from tfdoctor.records import stack
+from tfdoctor.records.report import Finding
 
 _NUMPY_BY_API = {0xE: "1.20", 0xF: "1.22", 0x10: "1.23", 0x11: "1.25"}
 _LAST_MINOR_FOR = {"numpy<2": 12, "numpy<1.24": 11}  # of Python 3

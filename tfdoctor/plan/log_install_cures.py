@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from tfdoctor.knowledge.compat import PLUGIN
 from tfdoctor.knowledge.ranges import parse_version, series
-from tfdoctor.model import stack
-from tfdoctor.model.log import Clues
-from tfdoctor.model.report import Finding
 from tfdoctor.plan import log_jax_cures
 from tfdoctor.plan.log_installers import Cure
 from tfdoctor.plan.log_versions import Versions
+from tfdoctor.records import stack
+from tfdoctor.records.log import Clues
+from tfdoctor.records.report import Finding
 
 _PLAIN_DEPENDENCIES = ("numpy", "h5py", "grpcio", "protobuf", "ml-dtypes", "jaxlib", PLUGIN)
 

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.log import Clues
-from tfdoctor.model.machine import Shell
-from tfdoctor.plan.shell import command_line, set_variable
+from tfdoctor.records.log import Clues
+from tfdoctor.records.machine import Shell
+from tfdoctor.render.shell import command_line, set_variable
 
 Words = tuple[str, ...]
 _APPLES = ("tensorflow-metal", "tensorflow-macos", "jax-metal")
 
 
-@frozen
+@dataclass(frozen=True)
 class Cure:
     """Nothing in it is text from the log, but for version numbers and known packages' names."""
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.compat_jax_choice import Trio, best_trio, pythons, requirements, successors
-from tfdoctor.model.report import Finding
-from tfdoctor.model.stack import JAX_METAL
 from tfdoctor.plan.log_installers import Cure
 from tfdoctor.plan.log_versions import Versions
+from tfdoctor.records.report import Finding
+from tfdoctor.records.stack import JAX_METAL
 
 
 def _machine(versions: Versions) -> str:

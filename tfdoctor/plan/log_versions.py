@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.diagnose.case import Case
 from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS, Compat
 from tfdoctor.knowledge.ranges import parse_version
-from tfdoctor.model.facts import Facts, Request
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.log import Clues
-from tfdoctor.model.machine import Host, Interpreter
 from tfdoctor.plan.pairs import nearest_pair
+from tfdoctor.records.facts import Facts, Request
+from tfdoctor.records.log import Clues
+from tfdoctor.records.machine import Host, Interpreter
 
 
-@frozen
+@dataclass(frozen=True)
 class Versions:
     clues: Clues
     compat: Compat

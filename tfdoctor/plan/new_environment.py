@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from tfdoctor.diagnose.case import Case
 from tfdoctor.plan.command import Command, install
 from tfdoctor.plan.installers import uv_platform
-from tfdoctor.plan.shell import short_path
+from tfdoctor.render.shell import short_path
 
 _CONDA_PLATFORMS = {"arm64": "osx-arm64", "x86_64": "osx-64"}
 

@@ -6,8 +6,9 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.diagnose.case import Case
-from tfdoctor.knowledge.compat import TENSORFLOWS, Build
+from tfdoctor.knowledge.compat import TENSORFLOWS
 from tfdoctor.knowledge.compat_choice import Pair, installable, working_pairs
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import allows, intersect
 
 

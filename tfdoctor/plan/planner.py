@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tfdoctor.diagnose.case import Case
-from tfdoctor.model.report import Finding, Plan
 from tfdoctor.plan.change import Change
 from tfdoctor.plan.recipes import Recipe, recipe_for
 from tfdoctor.plan.startup import RETRAIN, seen_dropped, startup_command
 from tfdoctor.plan.target import cpu_target, gpu_target, packages_can_cure
+from tfdoctor.records.report import Finding, Plan
 
 if TYPE_CHECKING:
     from tfdoctor.plan.jax.planner import Planner

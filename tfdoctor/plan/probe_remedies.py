@@ -8,9 +8,9 @@ from dataclasses import replace
 from tfdoctor.diagnose.case import Case
 from tfdoctor.knowledge.code_changes import CODE_CHANGES, CodeChange
 from tfdoctor.knowledge.workarounds import WORKAROUNDS, Workaround
-from tfdoctor.model.report import Finding, Fix
 from tfdoctor.plan.planner import cpu_recipe
-from tfdoctor.plan.shell import set_variable
+from tfdoctor.records.report import Finding, Fix
+from tfdoctor.render.shell import set_variable
 
 _SHOWN = "A run here showed that this cures it"
 _SPOILS_TRAINING = ("loss-diverges", "random-repeats")

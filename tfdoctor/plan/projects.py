@@ -16,14 +16,14 @@ from packaging.version import Version
 
 from tfdoctor.diagnose.case import Case
 from tfdoctor.knowledge.ranges import intersect, spelled
-from tfdoctor.model import stack
-from tfdoctor.model.machine import ProjectRequirement
 from tfdoctor.plan.change import Change
 from tfdoctor.plan.command import Command, edit, install, move, trial
 from tfdoctor.plan.installers import put_aside, uninstall, uv_platform
 from tfdoctor.plan.new_environment import python_at_hand, uv_python_request
 from tfdoctor.plan.releases import Target
-from tfdoctor.plan.shell import short_path
+from tfdoctor.records import stack
+from tfdoctor.records.machine import ProjectRequirement
+from tfdoctor.render.shell import short_path
 
 Section = tuple[str, ...]  # the options that name a group or an extra
 

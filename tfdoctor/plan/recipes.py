@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tfdoctor.diagnose.case import Case
-from tfdoctor.model import stack
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.report import Finding, Plan
 from tfdoctor.plan.change import Change, broken_by, change_for
 from tfdoctor.plan.command import Command
 from tfdoctor.plan.installers import change_in_place
 from tfdoctor.plan.new_environment import activation, make_environment
 from tfdoctor.plan.projects import change_project, needing_a_hand, pins_for, replaces_environment
 from tfdoctor.plan.releases import Target
-from tfdoctor.plan.shell import command_line, short_path
 from tfdoctor.plan.summaries import summary
 from tfdoctor.plan.target import shell_comes_first
+from tfdoctor.records import stack
+from tfdoctor.records.report import Finding, Plan
+from tfdoctor.render.shell import command_line, short_path
 
 
-@frozen
+@dataclass(frozen=True)
 class Recipe:
     """A plan, with what `apply` needs to carry it out."""
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from tfdoctor.knowledge.compat import Build
-from tfdoctor.model.frozen import frozen
+from tfdoctor.knowledge.compat_records import Build
 
 
-@frozen
+@dataclass(frozen=True)
 class Release:
     name: str
     version: Version | None  # None leaves the choice to the installer
@@ -27,7 +26,7 @@ class Release:
         return SpecifierSet(f"=={self.version.public}") if self.version else self.within
 
 
-@frozen
+@dataclass(frozen=True)
 class JaxTarget:
     jax: Release
     jaxlib: Release
@@ -38,7 +37,7 @@ class JaxTarget:
         return tuple(filter(None, (self.jax, self.jaxlib, self.plugin)))
 
 
-@frozen
+@dataclass(frozen=True)
 class Target:
     tensorflow: Release
     plugin: Release | None

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from tfdoctor.diagnose.case import Case
 from tfdoctor.knowledge.workarounds import NO_PLUGIN_OPTIMIZERS, WORKAROUNDS, Workaround
-from tfdoctor.model.report import Finding, Fix, Plan
-from tfdoctor.plan.shell import command_line, set_variable, short_path, unset_variable
 from tfdoctor.plan.startup import RETRAIN
+from tfdoctor.records.report import Finding, Fix, Plan
+from tfdoctor.render.shell import command_line, set_variable, short_path, unset_variable
 
 
 def with_fix(case: Case, finding: Finding, plan: Plan | None) -> Finding:

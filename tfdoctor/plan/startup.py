@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from tfdoctor.diagnose.case import Case
 from tfdoctor.knowledge.workarounds import REMAPPER_OFF
-from tfdoctor.model.report import Finding
-from tfdoctor.plan.shell import short_path, write_file
+from tfdoctor.records.report import Finding
+from tfdoctor.render.shell import short_path, write_file
 
 RETRAIN = "Models that were trained on this GPU before need retraining."
 

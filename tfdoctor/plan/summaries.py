@@ -5,7 +5,7 @@ from __future__ import annotations
 from tfdoctor.diagnose.case import Case
 from tfdoctor.plan.change import Change
 from tfdoctor.plan.releases import JaxTarget, Target
-from tfdoctor.plan.shell import short_path
+from tfdoctor.render.shell import short_path
 
 
 def summary(case: Case, target: Target, change: Change, is_repair: bool) -> str:

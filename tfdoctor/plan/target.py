@@ -10,9 +10,6 @@ from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.install import stray_python_home
 from tfdoctor.diagnose.machine import OLDEST_MACOS
 from tfdoctor.knowledge.ranges import allows, parse_version, series
-from tfdoctor.model import stack
-from tfdoctor.model.binaries import Link
-from tfdoctor.model.report import Finding
 from tfdoctor.plan.pairs import (
     distance,
     is_agreed,
@@ -22,6 +19,9 @@ from tfdoctor.plan.pairs import (
     tensorflow_builds,
 )
 from tfdoctor.plan.releases import Release, Target
+from tfdoctor.records import stack
+from tfdoctor.records.packages import Link
+from tfdoctor.records.report import Finding
 
 # Cured by another pair of TensorFlow and plugin.
 _PAIR_FAULTS = {

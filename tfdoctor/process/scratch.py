@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tfdoctor.model.errors import DoctorError
 from tfdoctor.process.watchdog import Watchdog
+from tfdoctor.records.errors import DoctorError
 
 
 @contextmanager

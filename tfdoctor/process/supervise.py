@@ -9,9 +9,9 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import IO, Literal
 
-from tfdoctor.model.frozen import frozen
 from tfdoctor.process.family import Family
 
 OUTPUT_LIMIT = 64 * 1024
@@ -31,7 +31,7 @@ _WINDOWS_CRASHES = {
 How = Literal["exited", "signalled", "timed-out", "out-of-memory", "stopped"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Ending:
     how: How
     exit_code: int | None
@@ -48,23 +48,19 @@ def supervise(
     memory_cap: int | None = None,
     marker: bytes | None = None,
     on_message: Callable[[bytes], None] = lambda message: None,
-    is_last_straw: Callable[[bytes], bool] | None = None,
-    meanwhile: Callable[[], object] | None = None,
+    should_stop: Callable[[bytes], bool] | None = None,
 ) -> Ending:
     """Runs `argv`, and leaves no process behind. Raises OSError if it can't be started.
 
     A line on its stdout that starts with `marker` is a message, and restarts the `timeout`.
     Without a `memory_cap`, the child may take three quarters of the machine's memory.
-    `is_last_straw` is shown each line of stderr, on another thread, and stops the child by returning True.
-    `meanwhile` is brief work to do once the child has been started. The `timeout` starts after it.
+    `should_stop` is shown each line of stderr, on another thread, and stops the child by returning True.
     """
     family = Family(argv, variables)
     child = family.child
     streams = None
     try:
-        streams = _Streams(child, marker, is_last_straw)
-        if meanwhile:
-            meanwhile()
+        streams = _Streams(child, marker, should_stop)
         limit = _watch(streams, family, timeout, memory_cap, on_message)
     finally:
         family.end()
@@ -132,10 +128,10 @@ class _Streams:
         self,
         child: subprocess.Popen[bytes],
         marker: bytes | None,
-        is_last_straw: Callable[[bytes], bool] | None,
+        should_stop: Callable[[bytes], bool] | None,
     ) -> None:
         self.must_stop = False
-        self._is_last_straw = is_last_straw
+        self._should_stop = should_stop
         self.messages: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._marker = marker
         self._tail = bytearray()
@@ -175,12 +171,12 @@ class _Streams:
 
     def _read_stderr(self, stream: IO[bytes]) -> None:
         with stream:
-            if self._is_last_straw is None:
+            if self._should_stop is None:
                 while chunk := os.read(stream.fileno(), OUTPUT_LIMIT):
                     self._keep(chunk)
                 return
             while line := stream.readline(OUTPUT_LIMIT):
-                self.must_stop |= self._is_last_straw(line)
+                self.must_stop |= self._should_stop(line)
                 if line.strip() and not (self._marker and line.startswith(self._marker)):
                     self._keep(line)
 

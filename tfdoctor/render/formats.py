@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfdoctor.model.report import Report
+from tfdoctor.records.report import Report
 from tfdoctor.render.terminal import Terminal
 
 FORMATS = ("text", "json", "markdown", "github", "junit")
@@ -18,11 +18,11 @@ def render(report: Report, format: str, terminal: Terminal, verbose: bool = Fals
 
         return report_markdown(report, verbose)
     if format == "github":
-        from tfdoctor.render.github import report_github
+        from tfdoctor.render.ci import report_github
 
         return report_github(report)
     if format == "junit":
-        from tfdoctor.render.junit import report_junit
+        from tfdoctor.render.ci import report_junit
 
         return report_junit(report)
     from tfdoctor.render.text import report_text

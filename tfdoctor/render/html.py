@@ -6,7 +6,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from tfdoctor.model.report import Finding, Report
+from tfdoctor.records.report import Finding, Report
 from tfdoctor.render import words
 from tfdoctor.render.terminal import as_text
 

@@ -6,7 +6,7 @@ import json
 
 from tfdoctor.knowledge.jax_rows import ROWS
 from tfdoctor.knowledge.probes import JAX
-from tfdoctor.model.report import Finding
+from tfdoctor.records.report import Finding
 
 _ON_CPU = """\
 with jax.default_device(jax.devices("cpu")[0]):

@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from tfdoctor import __version__
-from tfdoctor.model.report import Report
+from tfdoctor.records.report import Report
 
 SCHEMA = 1
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.report import Finding, Report
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.report import Finding, Report
 from tfdoctor.render import words
-from tfdoctor.render.setup import package_lines, setup_rows
 from tfdoctor.render.terminal import as_text
 
 _SPAN = re.compile(r"(`[^`]+`)")
@@ -80,3 +79,24 @@ def _fenced(lines: Sequence[str]) -> str:
         return ""
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", "\n".join(lines))))
     return "\n".join([f"{fence}text", *lines, fence])
+
+
+def setup_rows(facts: Facts) -> Iterator[tuple[str, str]]:
+    host, python, origin = facts.host, facts.interpreter, facts.origin
+    system = ["macOS" if host.system == "Darwin" else host.system, host.macos]
+    system += [host.macos_build and f"({host.macos_build})", "(assumed)" * host.assumed]
+    yield "System", " ".join(filter(None, system))
+    machine = [host.chip, host.machine, host.model, f"{host.memory / 2**30:.0f} GB" if host.memory else None]
+    machine += ["container" if host.container else "virtual machine" * host.virtual_machine]
+    yield "Machine", ", ".join(filter(None, machine))
+    yield "Python", f"{python.version}, {python.machine}, {python.kind}, managed by {facts.manager.tool}"
+    yield from facts.shell.variables.items()
+    if origin.tfdoctor:
+        yield (
+            "Gathered",
+            f"{origin.time} by tfdoctor {origin.tfdoctor}, with the table of {origin.table_date}",
+        )
+
+
+def package_lines(facts: Facts) -> list[str]:
+    return sorted(f"{each.name}=={each.version}" for each in facts.packages.distributions)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfdoctor.knowledge.probes import PROBES, STACK_NAMES, Probe
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 from tfdoctor.render.json import SCHEMA, dump
 from tfdoctor.render.terminal import Terminal
 

@@ -7,11 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from tfdoctor import __version__
-from tfdoctor.model import stack
-from tfdoctor.model.survey import Survey, Verdict
+from tfdoctor.records import stack
+from tfdoctor.records.survey import Survey, Verdict
 from tfdoctor.render.json import SCHEMA, dump
-from tfdoctor.render.table import table
-from tfdoctor.render.terminal import Terminal
+from tfdoctor.render.terminal import Terminal, table
 
 _WIDEST_VERDICT = 24
 _MARKS = {"error": "✗", "warning": "!", "ok": "✓", "skipped": "?", "unused": "·"}

@@ -1,4 +1,4 @@
-"""What a terminal can show, and text made safe for it."""
+"""What a terminal can show: text made safe for it, tables, and a spinner."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TextIO
-
-from tfdoctor.model.frozen import frozen
 
 _CODES = {
     "bold": "1",
@@ -51,7 +52,7 @@ def _takes_escapes(stream: TextIO) -> bool:
     )
 
 
-@frozen
+@dataclass(frozen=True)
 class Terminal:
     width: int = 80
     colour: bool = False
@@ -98,3 +99,60 @@ class Terminal:
 
     def verbatim(self, text: str, indent: str, style: str | None = None) -> str:
         return indent + self.paint(as_text(text), style)
+
+
+_NARROW = 60  # from here up, only a long last cell is likely to run over
+
+
+def table(
+    heading: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    terminal: Terminal,
+    styles: Sequence[str | None] = (),
+) -> list[str]:
+    """No cell is cut, so that a path can be copied. Empty columns go, and a narrow terminal gets words."""
+    used = [index for index in range(len(heading)) if any(row[index] for row in rows)]
+    cells = [[as_text(row[index]) for index in used] for row in (heading, *rows)]
+    widths = [max(len(row[index]) for row in cells) for index in range(len(used))]
+    lines = ["  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in cells]
+    styles = styles or [None] * len(rows)
+    if terminal.width < min(_NARROW, max(map(len, lines))):
+        said = (_in_words(cells[0], row) for row in cells[1:])
+        return [line for text, style in zip(said, styles) for line in terminal.prose(text, "", style, "  ")]
+    return [terminal.paint(line, style) for line, style in zip(lines, ["bold", *styles])]
+
+
+def _in_words(heading: Sequence[str], row: Sequence[str]) -> str:
+    lead = "".join(cell for title, cell in zip(heading, row) if not title)
+    named = ", ".join(f"{title}: {cell}" for title, cell in zip(heading, row) if title and cell)
+    return " ".join(filter(None, [lead, named]))
+
+
+# Work that ends sooner shows no spinner, and does not pay for importing rich.
+_DELAY = 0.3
+
+
+@contextmanager
+def spinner() -> Iterator[Callable[[str], None]]:
+    doing = [""]
+    done = threading.Event()
+
+    def spin() -> None:
+        if done.wait(_DELAY):
+            return
+        from rich.console import Console
+        from rich.text import Text
+
+        console = Console(stderr=True)
+        with console.status("", spinner="dots" if console.encoding.startswith("utf") else "line") as status:
+            while not done.is_set():
+                status.update(Text(doing[-1][:1].upper() + doing[-1][1:]))
+                done.wait(0.1)
+
+    thread = threading.Thread(target=spin if sys.stderr and sys.stderr.isatty() else None, daemon=True)
+    thread.start()
+    try:
+        yield doing.append
+    finally:
+        done.set()
+        thread.join()

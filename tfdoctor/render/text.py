@@ -1,10 +1,11 @@
-"""The report for a person: the verdict on one screen, with commands that paste."""
+"""A report or a check's card for a person: the verdict on one screen, with commands that paste."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfdoctor.model.report import Finding, Plan, Repair, Report
+from tfdoctor.knowledge.cards import Card
+from tfdoctor.records.report import Finding, Plan, Repair, Report
 from tfdoctor.render import words
 from tfdoctor.render.terminal import Terminal
 
@@ -122,3 +123,25 @@ def _tally(report: Report, verbose: bool) -> list[str]:
     if report.skipped and not verbose:
         parts[-1] += " (-v lists them)"
     return [*parts, words.table(report)]
+
+
+_MEANINGS = {
+    "error": "Usually an error: it won't run, or gives wrong numbers.",
+    "warning": "Usually a warning: a known limit or risk.",
+    "info": "A note: it needs no action.",
+}
+
+
+def card_text(card: Card, terminal: Terminal) -> str:
+    blocks = [
+        [
+            *terminal.prose(f"{card.title}  [{card.id}]", style="bold"),
+            *terminal.prose(_MEANINGS[card.severity], style="dim"),
+        ],
+        terminal.prose(card.about),
+        [*terminal.prose("What to do:", style="bold"), *terminal.prose(card.fix, "  ")],
+    ]
+    if card.sources:
+        sources = [terminal.verbatim(source, "  ") for source in card.sources]
+        blocks.append([*terminal.prose("Sources:", style="bold"), *sources])
+    return "\n\n".join("\n".join(block) for block in blocks) + "\n"

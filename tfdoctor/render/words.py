@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.report import Finding, Plan, Report
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.report import Finding, Plan, Report
 from tfdoctor.render.terminal import as_text
 
 _QUOTED_LINES, _QUOTED_LENGTH = 6, 300

@@ -7,7 +7,7 @@ import time
 import psutil
 import pytest
 
-from tfdoctor.apply.lock import locked
+from tfdoctor.apply.journal import locked
 from tfdoctor.process.supervise import supervise
 
 SLEEPER = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])"

@@ -6,7 +6,7 @@ import typer
 
 from tfdoctor.cli import options
 from tfdoctor.cli.output import finish
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 
 
 def check(
@@ -52,7 +52,7 @@ def check(
     Given a saved report, it judges that again.
     """
     from tfdoctor.api import check as api
-    from tfdoctor.render.progress import spinner
+    from tfdoctor.render.terminal import spinner
 
     if files and python:
         raise DoctorError("give either project files or --python; for files, --python-version picks a Python")

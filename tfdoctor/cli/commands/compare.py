@@ -34,7 +34,7 @@ def compare(
     failing ones share. Each machine is called by its file's name. Needs pandas.
     """
     from tfdoctor.api import compare as api
-    from tfdoctor.render.progress import spinner
+    from tfdoctor.render.terminal import spinner
 
     with spinner() as progress:
         comparison = api.compare(reports, ignore=options.split_ids(ignore), progress=progress)

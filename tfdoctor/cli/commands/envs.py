@@ -42,8 +42,8 @@ def envs(
     Imports nothing from them, and changes nothing.
     """
     from tfdoctor.api import envs as api
-    from tfdoctor.render.progress import spinner
     from tfdoctor.render.survey import render_survey
+    from tfdoctor.render.terminal import spinner
 
     with spinner() as progress:
         survey = api.envs(

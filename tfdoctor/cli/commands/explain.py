@@ -9,7 +9,7 @@ import typer
 
 from tfdoctor.cli import options
 from tfdoctor.cli.output import emit, finish
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 from tfdoctor.render.terminal import Terminal
 
 
@@ -74,8 +74,8 @@ def explain(
 def _print_card(id: str, format: options.Format, fail_on: options.FailOn) -> NoReturn:
     from tfdoctor.api.explain import explain_id
     from tfdoctor.knowledge.cards import load_card
-    from tfdoctor.render.card import card_text
     from tfdoctor.render.formats import render
+    from tfdoctor.render.text import card_text
 
     report, terminal = explain_id(id), Terminal.of(sys.stdout)
     is_text = format is options.Format.text

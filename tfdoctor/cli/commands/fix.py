@@ -9,10 +9,10 @@ import typer
 
 from tfdoctor.cli import options
 from tfdoctor.cli.output import complain, finish
-from tfdoctor.model.errors import Interrupted
+from tfdoctor.records.errors import Interrupted
 
 if TYPE_CHECKING:
-    from tfdoctor.model.report import Report
+    from tfdoctor.records.report import Report
 
 
 def fix(
@@ -40,7 +40,7 @@ def fix(
     Shows the plan and asks first. Restores the environment if the installer fails.
     """
     from tfdoctor.api import fix as api
-    from tfdoctor.render.progress import spinner
+    from tfdoctor.render.terminal import spinner
 
     # A CI job that is cancelled gets its environment restored too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -80,7 +80,7 @@ def fix(
 
 def _ask(proposal: "Report", verbose: bool) -> None:
     """On stderr, so that stdout holds the closing report and nothing else."""
-    from tfdoctor.model.errors import DoctorError
+    from tfdoctor.records.errors import DoctorError
     from tfdoctor.render.terminal import Terminal
     from tfdoctor.render.text import report_text
 

@@ -8,7 +8,7 @@ import typer
 
 from tfdoctor.cli import options
 from tfdoctor.cli.output import complain, emit, finish
-from tfdoctor.model.errors import DoctorError
+from tfdoctor.records.errors import DoctorError
 
 _UNITS = {"K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 
@@ -63,7 +63,7 @@ def probe(
     for your own Keras model, and names the layer that goes wrong. Takes about a minute. Changes nothing.
     """
     from tfdoctor.api import probe as api
-    from tfdoctor.render.progress import spinner
+    from tfdoctor.render.terminal import spinner
 
     if list_them:
         from tfdoctor.render.probe_list import probe_list

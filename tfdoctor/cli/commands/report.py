@@ -35,7 +35,7 @@ def report(
     credential. Anyone can judge it again with `tfdoctor check FILE`, or compare it with others.
     """
     from tfdoctor.api import report as api
-    from tfdoctor.render.progress import spinner
+    from tfdoctor.render.terminal import spinner
     from tfdoctor.render.words import tally
 
     file = None if output == "-" else output

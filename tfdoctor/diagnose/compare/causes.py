@@ -9,7 +9,7 @@ from itertools import combinations
 
 from tfdoctor.diagnose.compare.conditions import Claim, Holders, claims_about, count, in_words
 from tfdoctor.diagnose.compare.profile import Trait
-from tfdoctor.model.comparison import Cause
+from tfdoctor.records.comparison import Cause
 
 # Luck alone would give so good a fit to some fact in more than this share of teams.
 CHANCE = 0.05

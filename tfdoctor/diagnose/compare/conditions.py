@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tfdoctor.diagnose.compare.profile import Trait
 from tfdoctor.knowledge.ranges import parse_version
-from tfdoctor.model.comparison import Condition, Relation
+from tfdoctor.records.comparison import Condition, Relation
 
 Holders = Mapping[str, int]  # the machines with each value of one trait
 

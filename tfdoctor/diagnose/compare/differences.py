@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from tfdoctor.diagnose.compare.profile import Profile
-from tfdoctor.model.comparison import Difference
+from tfdoctor.records.comparison import Difference
 
 _ORDER = (
     "findings",

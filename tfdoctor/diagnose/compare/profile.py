@@ -6,12 +6,12 @@ import math
 import re
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tfdoctor.model import stack
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.report import Finding, Report, Severity, Status
+from tfdoctor.records import stack
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.report import Finding, Report, Severity, Status
 
 # From the likeliest to decide whether the GPU works, to the least likely.
 SECTIONS = ("packages", "machine", "python", "variables", "other packages", "tfdoctor")
@@ -59,7 +59,7 @@ class Raised(NamedTuple):
     needs: frozenset[str]  # the stages without which it would not have been seen
 
 
-@frozen
+@dataclass(frozen=True)
 class Profile:
     label: str
     file: str

@@ -12,9 +12,9 @@ from tfdoctor.diagnose.compare.conditions import Holders
 from tfdoctor.diagnose.compare.differences import differences
 from tfdoctor.diagnose.compare.profile import Profile, Trait
 from tfdoctor.knowledge.ranges import series
-from tfdoctor.model import stack
-from tfdoctor.model.comparison import Cause, Comparison, Failure, Group, LeftOut, Machine
-from tfdoctor.model.report import SEVERITIES
+from tfdoctor.records import stack
+from tfdoctor.records.comparison import Cause, Comparison, Failure, Group, LeftOut, Machine
+from tfdoctor.records.report import SEVERITIES
 
 _SETUP_PACKAGES = ("tensorflow", stack.PLUGIN, "jax", *stack.JAX_PLUGINS, "keras", "numpy")
 

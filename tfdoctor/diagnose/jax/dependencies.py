@@ -12,8 +12,8 @@ from tfdoctor.diagnose.case import Case, label
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.ranges import allows, is_below, spelled
-from tfdoctor.model import stack
-from tfdoctor.model.packages import Distribution
+from tfdoctor.records import stack
+from tfdoctor.records.packages import Distribution
 
 # jax-metal also asks for an old `wheel` and for six, and imports neither.
 _IMPORTED = ("numpy", "ml-dtypes", "scipy", "opt-einsum")

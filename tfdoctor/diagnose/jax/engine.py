@@ -8,8 +8,8 @@ from tfdoctor.diagnose.case import JAX_RUN, Case
 from tfdoctor.diagnose.checklist import Check, why_no_run
 from tfdoctor.diagnose.jax import dependencies, failures, gpu, versions
 from tfdoctor.diagnose.outcomes import Fault, Ledger, Skip, contained, to_finding
-from tfdoctor.model.report import Finding
-from tfdoctor.model.runs import RunSpec
+from tfdoctor.records.report import Finding
+from tfdoctor.records.runs import RunSpec
 
 _MISMATCH = "jax-jaxlib-mismatch"
 CHECKS = (

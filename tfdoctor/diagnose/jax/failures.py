@@ -11,9 +11,9 @@ from tfdoctor.diagnose.failures import failure_evidence, packages_in
 from tfdoctor.diagnose.jax.gpu import backend_of, is_bound_to_other_accelerator, platforms
 from tfdoctor.diagnose.logs import matching_lines
 from tfdoctor.diagnose.outcomes import Fault, Ledger, to_finding
-from tfdoctor.model import stack
-from tfdoctor.model.report import Finding
-from tfdoctor.model.runs import STEP_NAMES, Run, RunSpec, Step
+from tfdoctor.records import stack
+from tfdoctor.records.report import Finding
+from tfdoctor.records.runs import STEP_NAMES, Run, RunSpec, Step
 
 HIDDEN_RUN = replace(JAX_RUN, plugin_hidden=True)
 RUN_ONLY = ("import-failed", "native-crash", "hang", "broken-binary")

@@ -9,7 +9,7 @@ from tfdoctor.diagnose.case import JAX_RUN, Case, label
 from tfdoctor.diagnose.gpu import is_small, wrong_numbers
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.knowledge import compat_jax
-from tfdoctor.model.packages import Distribution
+from tfdoctor.records.packages import Distribution
 
 NO_GPU = Skip("JAX has no GPU to try")
 _OTHER_ACCELERATORS = ("jax-cuda", "jax-rocm", "libtpu")

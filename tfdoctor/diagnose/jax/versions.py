@@ -13,8 +13,8 @@ from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.compat import covers
 from tfdoctor.knowledge.ranges import parse_version, spelled
-from tfdoctor.model import stack
-from tfdoctor.model.packages import Distribution
+from tfdoctor.records import stack
+from tfdoctor.records.packages import Distribution
 
 NO_PLUGIN = Skip("JAX has no plugin for an Apple GPU")
 _DECLARED_FLOOR = re.compile(r"jaxlib\W*==\s*([\d.]+).*minimum.jaxlib")

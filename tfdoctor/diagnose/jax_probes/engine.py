@@ -15,7 +15,7 @@ from tfdoctor.diagnose.outcomes import Ledger
 from tfdoctor.diagnose.probes.diagnosis import Diagnosis, checks_of, first_error, not_probed, settle
 from tfdoctor.diagnose.probes.results import results_of
 from tfdoctor.knowledge.probes import JAX
-from tfdoctor.model.runs import RunSpec
+from tfdoctor.records.runs import RunSpec
 
 _MET_BY_ANY = ("native-crash", "hang", "command-buffer-error")
 

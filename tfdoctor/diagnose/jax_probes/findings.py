@@ -13,7 +13,7 @@ from tfdoctor.diagnose.probes.readings import Symptom
 from tfdoctor.diagnose.probes.verdicts import SELF_EVIDENT, Verdict, blamed
 from tfdoctor.diagnose.probes.words import listed
 from tfdoctor.knowledge.jax_rows import ROWS
-from tfdoctor.model.report import Finding
+from tfdoctor.records.report import Finding
 
 
 def findings_of(record: JaxRecord, verdicts: Sequence[Verdict]) -> list[Finding]:

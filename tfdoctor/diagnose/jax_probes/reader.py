@@ -11,7 +11,7 @@ from tfdoctor.diagnose.probes.readers import draws, failures
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
 from tfdoctor.diagnose.probes.record import Attempt
 from tfdoctor.knowledge.jax_rows.row import JaxRow, Precision
-from tfdoctor.model.runs import Step
+from tfdoctor.records.runs import Step
 
 FAILS_ON_CPU_TOO = "it fails on the CPU too"
 # The largest difference, as a share of the largest value.
@@ -79,7 +79,7 @@ def _death(row: JaxRow, attempt: Attempt) -> Reading:
     assert symptom is not None
     wording = symptom.wording
     if wording == "probe":
-        wording = "jax-probe-exotic" if row.exotic and kind == "crash" else "jax-probe"
+        wording = "jax-probe-rare" if row.rare and kind == "crash" else "jax-probe"
     evidence = {**symptom.evidence, "kind": kind, "stage": attempt.step.values.get("stage", "compile")}
     return replace(reading, figures={"kind": kind}, symptom=Symptom(symptom.id, wording, evidence))
 

@@ -7,8 +7,8 @@ from tfdoctor.diagnose.probes.readings import Values
 from tfdoctor.diagnose.probes.record import Record, Row, how_it_failed
 from tfdoctor.knowledge import jax_rows
 from tfdoctor.knowledge.probes import JAX
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.runs import Run
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.runs import Run
 
 NO_ACCELERATOR = "JAX has no accelerator to probe"
 
@@ -19,7 +19,7 @@ class JaxRecord(Record):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
         wanted = jax_rows.rows_of(self.probing.ids, self.probing.thorough)
-        self.rows = {row.id: Row(row.id, row.title, row.exotic, row.ways_round) for row in wanted}
+        self.rows = {row.id: Row(row.id, row.title, row.rare, row.ways_round) for row in wanted}
         self.devices: Values = next(filter(None, (run.values("jax-devices") for run in self.runs)), {})
 
     @property

@@ -6,11 +6,11 @@ from tfdoctor.diagnose.jax_probes.record import JaxRecord
 from tfdoctor.diagnose.jax_probes.verdicts import JaxVerdict, verdicts_of
 from tfdoctor.diagnose.probes.schedule import still_to_run
 from tfdoctor.diagnose.probes.verdicts import SELF_EVIDENT, suspects_by_symptom
-from tfdoctor.model.runs import RunSpec
+from tfdoctor.records.runs import RunSpec
 
 
 def next_run(record: JaxRecord) -> RunSpec | None:
-    if record.obstacle or record.last_straw:
+    if record.obstacle or record.gpu_stopped_at:
         return None
     first_attempts = {id: attempts[0] for id, attempts in record.attempts.items() if attempts}
     verdicts = verdicts_of(record)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from tfdoctor.diagnose.jax_probes.reader import FAILS_ON_CPU_TOO, cause_of, read
 from tfdoctor.diagnose.jax_probes.record import JaxRecord
 from tfdoctor.diagnose.probes.readings import Reading
@@ -9,10 +11,9 @@ from tfdoctor.diagnose.probes.record import Row
 from tfdoctor.diagnose.probes.verdicts import Verdict, why_not_run
 from tfdoctor.knowledge.jax_rows import ROWS
 from tfdoctor.knowledge.jax_rows.row import ON_CPU
-from tfdoctor.model.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class JaxVerdict(Verdict):
     @property
     def is_refusal(self) -> bool:

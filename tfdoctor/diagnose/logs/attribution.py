@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from tfdoctor.model.log import Clues, Hit
+from tfdoctor.records.log import Clues, Hit
 
 _FRAMEWORKS = re.compile(
     r"tensorflow|tf(?:[-_]|lite|2onnx|x$)|(?:jax|jaxlib|keras)$|jax[-_]metal|keras[-_]", re.I

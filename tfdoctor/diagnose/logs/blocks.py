@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 from tfdoctor.diagnose.logs.patterns import shape
-from tfdoctor.model.frozen import frozen
 
 # Neither of these starts a line of the file, so neither counts in line numbers.
 _REDRAWN = b"\r"  # a progress bar's next state
@@ -40,7 +40,7 @@ _MARGIN_NOTE = re.compile(
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Block:
     lines: list[bytes]
     own: range  # the other lines are margins, which belong to the blocks before and after

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from tfdoctor.diagnose.logs.blocks import Block
-from tfdoctor.model.log import Clues
+from tfdoctor.records.log import Clues
 
 _SIGNS = {
     "tensorflow": ("tensorflow", "metal_plugin"),

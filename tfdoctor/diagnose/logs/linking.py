@@ -7,9 +7,10 @@ import re
 from packaging.version import Version
 
 from tfdoctor.diagnose.logs.reading import Reading
-from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Build, Compat
+from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Compat
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import parse_version
-from tfdoctor.model.log import Clues
+from tfdoctor.records.log import Clues
 
 _UUID = re.compile(r"[0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12}")
 _MISSING = re.compile(

@@ -12,7 +12,7 @@ from tfdoctor.diagnose.logs.reading import Reading
 from tfdoctor.diagnose.logs.wheels import why_no_wheel
 from tfdoctor.knowledge.compat import TENSORFLOWS, Compat
 from tfdoctor.knowledge.ranges import parse_version, series
-from tfdoctor.model.log import Clues
+from tfdoctor.records.log import Clues
 
 _FRAME = re.compile(r"(?:^\d+\s+|frame #\d+: 0x\w+ )([\w.+-]+)(?:\s+0x[0-9a-f]+|`)", re.M)
 # These only deliver a crash, whoever caused it.

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.log import Hit
+from tfdoctor.records.log import Hit
 
 
-@frozen
+@dataclass(frozen=True)
 class Reading:
     hit: Hit
     id: str

@@ -13,7 +13,7 @@ from itertools import accumulate
 from tfdoctor.diagnose.logs.blocks import Block
 from tfdoctor.diagnose.logs.patterns import Pattern
 from tfdoctor.knowledge.cards import load_card
-from tfdoctor.model.log import Hit
+from tfdoctor.records.log import Hit
 
 _LOOKS = 6  # at lines of one shape in a block; the rest are taken to be like the last
 _MOST_HITS = 200  # different ones for a pattern, so that memory is bounded

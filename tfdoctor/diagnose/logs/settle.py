@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from tfdoctor.knowledge.ranges import series
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.log import Clues
-from tfdoctor.model.report import Finding, Report
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.log import Clues
+from tfdoctor.records.report import Finding, Report
 
 _SYSTEMS = {"Darwin": "mac", "Windows": "windows"}
 _INSTALLERS = {"uv", "uv-project", "poetry", "conda", "micromamba"}

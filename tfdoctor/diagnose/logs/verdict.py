@@ -10,8 +10,8 @@ from tfdoctor.diagnose.logs.reading import Reading
 from tfdoctor.diagnose.outcomes import Fault, to_finding
 from tfdoctor.knowledge.cards import load_card
 from tfdoctor.knowledge.compat import Compat
-from tfdoctor.model.log import Clues, Hit
-from tfdoctor.model.report import SEVERITIES, Finding, Location
+from tfdoctor.records.log import Clues, Hit
+from tfdoctor.records.report import SEVERITIES, Finding, Location
 
 # A cause comes ahead of its effects.
 _INSTALLING = ("python-unsupported", "macos-version-masked", "no-mac-wheel", "build-failed")

@@ -10,7 +10,7 @@ from packaging.version import Version
 from tfdoctor.diagnose.logs.reading import Reading
 from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Compat
 from tfdoctor.knowledge.ranges import parse_version
-from tfdoctor.model.log import Clues
+from tfdoctor.records.log import Clues
 
 _FOR_NVIDIA = ("nvidia", "cudatoolkit", "cudnn", "tensorflow-gpu")
 _FOR_OTHER_SYSTEMS = ("tensorflow-cpu", "tensorflow-intel")

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, Union
 
 from tfdoctor.diagnose.manifests.selection import Demand
 from tfdoctor.diagnose.outcomes import Fault, Skip
 from tfdoctor.knowledge.ranges import spelled
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.manifest import Entry
-from tfdoctor.model.report import Finding, Skipped
+from tfdoctor.records.project import Entry
+from tfdoctor.records.report import Finding, Skipped
 
 MACS = {"arm64": "Apple-silicon Macs", "x86_64": "Intel Macs"}
 NO_WHEEL = ("python-unsupported", "no-mac-wheel")
 
 
-@frozen
+@dataclass(frozen=True)
 class Placed:
     fault: Fault
     entry: Entry
@@ -26,7 +26,7 @@ class Placed:
 Answers = Iterator[Union[Placed, Skip]]
 
 
-@frozen
+@dataclass(frozen=True)
 class Judgement:
     """Of one stack, in one way to install a project."""
 

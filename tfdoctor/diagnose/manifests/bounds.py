@@ -12,8 +12,8 @@ from tfdoctor.diagnose.manifests.selection import Demand
 from tfdoctor.diagnose.manifests.wheels import unknown_tensorflow
 from tfdoctor.diagnose.outcomes import Fault
 from tfdoctor.knowledge.ranges import is_below, parse_version, spelled
-from tfdoctor.model.facts import Request
-from tfdoctor.model.manifest import APPLE_DEPENDENCIES
+from tfdoctor.records.facts import Request
+from tfdoctor.records.project import APPLE_DEPENDENCIES
 
 _LAST_WITHOUT_NUMPY_2 = Version("3.8")
 
@@ -57,7 +57,7 @@ def _is_under(demand: Demand, declared: SpecifierSet) -> bool:
 
 
 def floats_past(resolution: Resolver, package: str, declared: SpecifierSet, works: SpecifierSet) -> bool:
-    if resolution.manifest.kind != "wishes" or resolution.wants(APPLE_DEPENDENCIES):
+    if resolution.manifest.kind != "requirements" or resolution.wants(APPLE_DEPENDENCIES):
         return False
     if package == "numpy" and Version(resolution.python) <= _LAST_WITHOUT_NUMPY_2:
         return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from packaging.specifiers import SpecifierSet
@@ -22,11 +22,10 @@ from tfdoctor.diagnose.manifests.selection import (
 from tfdoctor.diagnose.outcomes import Ledger, Skip, contained, to_finding
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.knowledge.ranges import intersect, parse_version
-from tfdoctor.model.facts import Request
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.machine import Host
-from tfdoctor.model.manifest import PYTHON, Manifest
-from tfdoctor.model.report import Finding, Location, Skipped
+from tfdoctor.records.facts import Request
+from tfdoctor.records.machine import Host
+from tfdoctor.records.project import PYTHON, Manifest
+from tfdoctor.records.report import Finding, Location, Skipped
 
 R = TypeVar("R", bound=Resolver)
 # An id, its check, and the errors that it would only repeat or that a cure would make moot.
@@ -35,7 +34,7 @@ Check = tuple[str, Callable[[R, Request], Answers], tuple[str, ...]]
 _BAD_PAIRS = ("plugin-cannot-load", "jax-too-new")
 
 
-@frozen
+@dataclass(frozen=True)
 class Trial(Generic[R]):
     """The checks' answers for one Python."""
 
@@ -46,7 +45,7 @@ class Trial(Generic[R]):
     crashes: tuple[Finding, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class Verdict(Generic[R]):
     resolution: R  # for the Python that speaks for the range
     pythons: tuple[str, ...]  # all that were tried; none where the Python was assumed

@@ -11,9 +11,9 @@ from tfdoctor.diagnose.manifests.resolver import Resolver
 from tfdoctor.diagnose.manifests.selection import Place, holds
 from tfdoctor.diagnose.manifests.wheels import NO_PLUGIN, NO_TENSORFLOW
 from tfdoctor.diagnose.outcomes import Skip
-from tfdoctor.model import stack
-from tfdoctor.model.facts import Request
-from tfdoctor.model.manifest import Manifest, names_mac
+from tfdoctor.records import stack
+from tfdoctor.records.facts import Request
+from tfdoctor.records.project import Manifest, names_mac
 
 NO_GPU_ASKED = Skip("--gpu was not given")
 

@@ -15,9 +15,9 @@ from tfdoctor.diagnose.manifests.jax_wheels import NO_PLUGIN
 from tfdoctor.diagnose.outcomes import Skip
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.ranges import spelled
-from tfdoctor.model import stack
-from tfdoctor.model.facts import Request
-from tfdoctor.model.manifest import Entry
+from tfdoctor.records import stack
+from tfdoctor.records.facts import Request
+from tfdoctor.records.project import Entry
 
 _UNKNOWN = Skip("the files don't settle which JAX a Mac gets")
 

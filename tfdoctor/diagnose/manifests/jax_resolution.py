@@ -14,10 +14,11 @@ from tfdoctor.diagnose.manifests.resolution import Resolution
 from tfdoctor.diagnose.manifests.resolver import Resolver
 from tfdoctor.diagnose.manifests.selection import Demand, demand_for
 from tfdoctor.knowledge import compat_jax, compat_jax_choice
-from tfdoctor.knowledge.compat import Build, Compat
+from tfdoctor.knowledge.compat import Compat
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import allows, intersect
-from tfdoctor.model import stack
-from tfdoctor.model.manifest import Entry
+from tfdoctor.records import stack
+from tfdoctor.records.project import Entry
 
 JAX, JAXLIB = HALVES = ("jax", "jaxlib")
 SHARED = ("numpy", "ml-dtypes")  # with the rest of the project, whose pins may hold JAX back
@@ -139,7 +140,7 @@ class JaxResolution(Resolver):
         return None
 
     def _is_installed(self, name: str, chosen: Choice) -> bool:
-        if self.wants(name) or self.manifest.kind != "wishes":
+        if self.wants(name) or self.manifest.kind != "requirements":
             return self.wants(name)
         if JAX in chosen and self._binds_jaxlib(chosen[JAX]):
             return True
@@ -149,7 +150,7 @@ class JaxResolution(Resolver):
     def _binds_jaxlib(self, jax: Pick) -> bool:
         """An older jax leaves jaxlib to its extras, so an installer is free to take the newest."""
         asks = any("cpu" in entry.extras or entry.origin == "conda" for entry in self.demand(JAX).entries)
-        return jax.version >= _FIRST_TO_REQUIRE_JAXLIB or (asks and self.manifest.kind == "wishes")
+        return jax.version >= _FIRST_TO_REQUIRE_JAXLIB or (asks and self.manifest.kind == "requirements")
 
     def takes(self, asker: Pick, other: Pick) -> bool:
         if asker.name == JAX and not self._binds_jaxlib(asker):

@@ -11,8 +11,8 @@ from tfdoctor.diagnose.manifests.releases import lowest_versions
 from tfdoctor.diagnose.outcomes import Skip
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.ranges import allows
-from tfdoctor.model.facts import Request
-from tfdoctor.model.manifest import Entry, is_jax_accelerator
+from tfdoctor.records.facts import Request
+from tfdoctor.records.project import Entry, is_jax_accelerator
 
 NO_PLUGIN = Skip("it asks for no JAX plugin on a Mac")
 _OTHER_HARDWARE = ("cuda", "rocm", "tpu")

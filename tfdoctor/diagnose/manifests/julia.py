@@ -13,9 +13,9 @@ from tfdoctor.diagnose.manifests.answers import Judgement
 from tfdoctor.diagnose.outcomes import Fault, Ledger, Skip, contained, to_finding
 from tfdoctor.knowledge.julia import Floors, load_julia
 from tfdoctor.knowledge.ranges import intersect, parse_version
-from tfdoctor.model.julia import FLUX, LUX, METAL, NNLIB, CompatEntry, Environment, Package
-from tfdoctor.model.machine import Host
-from tfdoctor.model.report import Finding, Location, Skipped
+from tfdoctor.records.julia import FLUX, LUX, METAL, NNLIB, CompatEntry, Environment, Package
+from tfdoctor.records.machine import Host
+from tfdoctor.records.report import Finding, Location, Skipped
 
 NO_CONVOLUTION, OTHER_GAPS, NO_GPU = "nnlib-no-metal-conv", "metal-jl-unsupported", "gpu-not-found"
 _Answer = Union[Finding, Skip, None]

@@ -8,9 +8,9 @@ from tfdoctor.diagnose.manifests.releases import Release
 from tfdoctor.diagnose.manifests.resolution import Resolution
 from tfdoctor.diagnose.manifests.wheels import NO_PLUGIN, unknown_tensorflow
 from tfdoctor.diagnose.outcomes import Skip
-from tfdoctor.knowledge.compat import LinkResult
-from tfdoctor.model import stack
-from tfdoctor.model.facts import Request
+from tfdoctor.knowledge.compat_records import LinkResult
+from tfdoctor.records import stack
+from tfdoctor.records.facts import Request
 
 
 def _no_pair(resolution: Resolution) -> Skip | None:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.diagnose.manifests.selection import Demand
-from tfdoctor.knowledge.compat import MACHINES, TENSORFLOWS, Build, Compat
+from tfdoctor.knowledge.compat import MACHINES, TENSORFLOWS, Compat
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import parse_version, series
-from tfdoctor.model.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Release:
     version: Version
     build: Build  # its own, or the one whose verdict it inherits

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -12,16 +12,16 @@ from packaging.version import Version
 from tfdoctor.diagnose.manifests.releases import Release, other_builds, releases
 from tfdoctor.diagnose.manifests.resolver import Resolver
 from tfdoctor.diagnose.manifests.selection import Demand, demand_for
-from tfdoctor.knowledge.compat import TENSORFLOWS, Build, Compat
+from tfdoctor.knowledge.compat import TENSORFLOWS, Compat
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import allows, series
-from tfdoctor.model import stack
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.manifest import NOT_FOR_MACS, Entry, is_cuda_library
+from tfdoctor.records import stack
+from tfdoctor.records.project import NOT_FOR_MACS, Entry, is_cuda_library
 
 Choice = tuple[Release, ...]  # tensorflow, tensorflow-macos or both
 
 
-@frozen
+@dataclass(frozen=True)
 class Resolution(Resolver):
     FRAMEWORKS = stack.TENSORFLOWS
     PLUGINS = (stack.PLUGIN,)

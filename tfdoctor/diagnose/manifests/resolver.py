@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
@@ -11,11 +12,10 @@ from packaging.version import Version
 from tfdoctor.diagnose.manifests.selection import Demand, Install, Place, demand_for
 from tfdoctor.knowledge.compat import Compat
 from tfdoctor.knowledge.ranges import series
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.manifest import Entry, Manifest
+from tfdoctor.records.project import Entry, Manifest
 
 
-@frozen
+@dataclass(frozen=True)
 class Resolver(ABC):
     FRAMEWORKS: ClassVar[tuple[str, ...]]
     PLUGINS: ClassVar[tuple[str, ...]]

@@ -6,6 +6,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from packaging.markers import Marker
 from packaging.specifiers import SpecifierSet
@@ -13,15 +14,14 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfdoctor.knowledge.ranges import allows, intersect, series
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.manifest import MAIN, PYTHON, Entry, Manifest, names_mac, names_other_system
+from tfdoctor.records.project import MAIN, PYTHON, Entry, Manifest, names_mac, names_other_system
 
 _ALL_PYTHONS = ("2.7", *(f"3.{minor}" for minor in range(4, 30)))
 _DARWIN_RELEASE = "24.0.0"
 _EXTRA_TEST = re.compile(r"""\bextra\s*([=!]=)\s*["']([^"']*)["']""")
 
 
-@frozen
+@dataclass(frozen=True)
 class Place:
     """Where an install happens."""
 
@@ -30,7 +30,7 @@ class Place:
     system: str = "Darwin"
 
 
-@frozen
+@dataclass(frozen=True)
 class Install:
     """One way to install a project."""
 
@@ -66,7 +66,7 @@ class Install:
         return children
 
 
-@frozen
+@dataclass(frozen=True)
 class Demand:
     """All that an install says of one package."""
 
@@ -99,7 +99,7 @@ def demand_for(name: str, entries: Iterable[Entry], manifest: Manifest) -> Deman
     own = [entry for entry in entries if entry.name == name]
     deciding = [entry for entry in own if entry.role in ("override", "replacement")] or own
     ranges = [SpecifierSet()]
-    if deciding and manifest.kind != "wishes":  # of two locked versions, each install gets one
+    if deciding and manifest.kind != "requirements":  # of two locked versions, each install gets one
         ranges = [SpecifierSet(each) for entry in deciding for each in entry.ranges]
     else:
         for texts in dict.fromkeys(entry.ranges for entry in deciding):

@@ -12,9 +12,9 @@ from tfdoctor.diagnose.manifests.releases import Release
 from tfdoctor.diagnose.manifests.resolution import Resolution, is_not_for_macs
 from tfdoctor.diagnose.outcomes import Skip
 from tfdoctor.knowledge.compat import TENSORFLOWS
-from tfdoctor.model import stack
-from tfdoctor.model.facts import Request
-from tfdoctor.model.manifest import PYTHON
+from tfdoctor.records import stack
+from tfdoctor.records.facts import Request
+from tfdoctor.records.project import PYTHON
 
 NO_TENSORFLOW = Skip("it asks for no TensorFlow on a Mac")
 NO_PLUGIN = Skip("it asks for no tensorflow-metal on a Mac")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from tfdoctor.diagnose import engine as check
 from tfdoctor.diagnose.case import MAIN_RUN, Case
@@ -17,10 +18,8 @@ from tfdoctor.diagnose.models.verdicts import Verdict, causes, verdicts_of
 from tfdoctor.diagnose.outcomes import Fault, Ledger, to_finding
 from tfdoctor.diagnose.probes.readings import Reading
 from tfdoctor.diagnose.probes.words import listed
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.probes import ProbeResult
-from tfdoctor.model.runs import RunSpec
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.runs import ProbeResult, RunSpec
 
 _NUMBERS = ("outputs", "layers", "gradients", "training")
 _PROBES = (*_NUMBERS, "placement", "speed", "memory")
@@ -36,7 +35,7 @@ _SETTLED_BY = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Diagnosis:
     ledger: Ledger
     results: tuple[ProbeResult, ...]
@@ -82,7 +81,7 @@ def diagnose(case: Case) -> Diagnosis:
 
 
 def _has_begun(record: ModelRecord) -> bool:
-    return any(map(record.plain, STEPS)) or record.last_straw is not None
+    return any(map(record.plain, STEPS)) or record.gpu_stopped_at is not None
 
 
 def _has_gpu(case: Case) -> bool:

@@ -13,8 +13,8 @@ from tfdoctor.diagnose.models.verdicts import SELF_EVIDENT, Culprit, Verdict, ca
 from tfdoctor.diagnose.outcomes import Fault, to_finding
 from tfdoctor.diagnose.probes.readings import Symptom
 from tfdoctor.diagnose.probes.words import listed
-from tfdoctor.model.probes import GPU_GAVE_UP
-from tfdoctor.model.report import Finding
+from tfdoctor.records.report import Finding
+from tfdoctor.records.runs import GPU_GAVE_UP
 
 _REWRITER = "plugin-optimizer-failed"
 _NOT_A_LAYER = (
@@ -94,9 +94,9 @@ def _numbers(verdict: Verdict, culprit: Culprit | None) -> dict[str, Any]:
 def _logged(record: ModelRecord) -> Iterator[Finding]:
     """What Metal or TensorFlow printed, and went on."""
     steps = record.steps_with_plugin
-    if straw := record.last_straw:
-        line = next(line.strip() for line in straw.output.splitlines() if GPU_GAVE_UP in line)
-        evidence = {"what": STEPS.get(straw.name, "loading the model"), "line": line}
+    if stopped := record.gpu_stopped_at:
+        line = next(line.strip() for line in stopped.output.splitlines() if GPU_GAVE_UP in line)
+        evidence = {"what": STEPS.get(stopped.name, "loading the model"), "line": line}
         yield to_finding(SELF_EVIDENT, Fault("probe-stopped", "observed", evidence))
     elif dropped := [(s, line) for s in steps for _, line in matching_lines(s.output, [SELF_EVIDENT])]:
         evidence = {"what": STEPS.get(dropped[0][0].name, "running the model"), "line": dropped[0][1]}

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tfdoctor.diagnose.probes.readings import Values
 from tfdoctor.diagnose.probes.record import Attempt
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.probes import GPU_GAVE_UP, ProbedModel, Probing
-from tfdoctor.model.runs import Run, Step
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.runs import GPU_GAVE_UP, ProbedModel, Probing, Run, Step
 
 TASK = "models.runner.run"
 # The steps that give a verdict, each with a phrase that fits in the middle of a sentence.
@@ -29,7 +27,7 @@ _BEFORE_THE_MODEL = ("start", "file", "import", "keras", "devices")
 _LOADING = ("load", "inputs")
 
 
-@frozen
+@dataclass(frozen=True)
 class Layer:
     index: int
     path: str  # "base/block_1/conv"
@@ -56,7 +54,7 @@ class ModelRecord:
         self.references: dict[str, Step] = {}
         self.attempts: dict[str, list[Attempt]] = defaultdict(list)  # with the plugin, in order
         self.steps_with_plugin: list[Step] = []
-        self.last_straw: Step | None = None  # the step in which the GPU began to ignore its work
+        self.gpu_stopped_at: Step | None = None  # the step in which the GPU began to ignore its work
         self.refusal: str | None = None  # why this model can't be probed
         self.obstacle: str | None = None  # why a child did not get as far as the model
         for run in self.runs:
@@ -114,10 +112,10 @@ class ModelRecord:
     def _add_attempt(self, run: Run) -> None:
         steps: dict[str, Step] = {}  # a child that dies between two steps is recorded under the earlier one
         for step in run.steps:
-            if self.last_straw is None:
+            if self.gpu_stopped_at is None:
                 self.steps_with_plugin.append(step)
                 steps[_kind(step)] = step
-                self.last_straw = step if GPU_GAVE_UP in step.output else None
+                self.gpu_stopped_at = step if GPU_GAVE_UP in step.output else None
         wanted = [name for row in run.spec.rows if (name := row.partition(":")[0]) in STEPS]
         stop = next((s for s in steps.values() if s.outcome != "done" or "refusal" in s.values), None)
         if stop and stop.outcome == "done" and stop.name == "inputs":
@@ -142,7 +140,7 @@ class ModelRecord:
             steps[wanted[0]] = (
                 replace(stop, outcome="raised", error=stop.values["refusal"]) if is_refused else stop
             )
-        elif not steps.keys() & {*wanted, "walk"} and not self.last_straw:
+        elif not steps.keys() & {*wanted, "walk"} and not self.gpu_stopped_at:
             why = (
                 f"the child with the plugin failed ({cause_of(stop)})" if stop else "TensorFlow lists no GPU"
             )

@@ -9,7 +9,7 @@ from tfdoctor.diagnose.models.record import STEPS, TASK, TRAINING_STEPS, ModelRe
 from tfdoctor.diagnose.models.verdicts import Verdict, causes, verdicts_of, wrong_alone
 from tfdoctor.knowledge.code_changes import HIDE_GPU, ON_CPU
 from tfdoctor.knowledge.workarounds import NO_META_OPTIMIZER, WORKAROUNDS
-from tfdoctor.model.runs import RunSpec, Step
+from tfdoctor.records.runs import RunSpec, Step
 
 # Each of these does the other's work again, and would only fail in the same way.
 _NEEDS = {
@@ -23,7 +23,7 @@ _NOT_THE_REWRITER = ("hang", "xla-unsupported", "missing-gpu-kernel", "memory-gr
 
 
 def next_run(case: Case, record: ModelRecord) -> RunSpec | None:
-    if record.refusal or record.obstacle or record.last_straw:
+    if record.refusal or record.obstacle or record.gpu_stopped_at:
         return None
     if rows := _still_to_run([name for name in STEPS if name != "memory"], record.references, _NEEDS):
         return RunSpec(TASK, plugin_hidden=True, rows=rows)

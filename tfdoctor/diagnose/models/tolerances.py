@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 
 from tfdoctor.diagnose.gpu import TOLERANCE
 from tfdoctor.diagnose.probes.readers.numbers import FLOAT16_TOLERANCE
-from tfdoctor.model.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Rule:
     least: float
     times_noise: float

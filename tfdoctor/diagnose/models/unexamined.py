@@ -8,7 +8,7 @@ from dataclasses import replace
 from tfdoctor.diagnose.models.record import ModelRecord
 from tfdoctor.diagnose.outcomes import Fault, Ledger, to_finding
 from tfdoctor.diagnose.probes.readings import Reading, Values
-from tfdoctor.model.report import Finding, Fix
+from tfdoctor.records.report import Finding, Fix
 
 _XLA = "xla-unsupported"
 _RANDOM_LAYER = re.compile("Dropout|Noise|^Random")

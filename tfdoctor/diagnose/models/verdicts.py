@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from tfdoctor.diagnose.models.readers import read, wrong_layers
 from tfdoctor.diagnose.models.record import STEPS, Layer, ModelRecord, cause_of, ran_out_of_memory
@@ -12,14 +12,13 @@ from tfdoctor.diagnose.probes.readers import failures
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
 from tfdoctor.knowledge.code_changes import CODE_CHANGES
 from tfdoctor.knowledge.workarounds import WORKAROUNDS
-from tfdoctor.model.frozen import frozen
 
 LEAST_INVASIVE_FIRST = (*WORKAROUNDS, *CODE_CHANGES)
 SELF_EVIDENT = "command-buffer-error"  # macOS itself reports it, and a second try could only hide it
 _WRONG_NUMBERS = ("wrong-result", "activation-dropped", "loss-diverges")
 
 
-@frozen
+@dataclass(frozen=True)
 class Culprit:
     layer: Layer
     error: float | None = None
@@ -29,7 +28,7 @@ class Culprit:
     others: tuple[Layer, ...] = ()  # wrong too, each by itself
 
 
-@frozen
+@dataclass(frozen=True)
 class Verdict:
     step: str
     reading: Reading  # of the last attempt without a workaround
@@ -95,7 +94,7 @@ def _why_not_run(record: ModelRecord, name: str) -> str:
         return f"it {record.too_big}"
     if reference and reference.outcome != "done":
         return f"{failures.FAILS_ON_CPU_TOO} ({cause_of(reference)})"
-    if record.last_straw:
+    if record.gpu_stopped_at:
         return "the GPU had stopped taking work"
     return record.obstacle or "an earlier probe failed"
 

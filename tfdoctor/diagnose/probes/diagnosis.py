@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from tfdoctor.diagnose import engine as check
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.outcomes import Ledger
 from tfdoctor.knowledge.probes import PROBES, TENSORFLOW, probes_of
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.probes import ProbeResult
-from tfdoctor.model.report import INTERNAL_ERROR, Finding
+from tfdoctor.records.report import INTERNAL_ERROR, Finding
+from tfdoctor.records.runs import ProbeResult
 
 _FAILING = ("failed", "crashed", "timed-out")
 _OF_BOTH_STACKS = ("environment-unreadable", "intel-python", "shadowed-import", INTERNAL_ERROR)
 
 
-@frozen
+@dataclass(frozen=True)
 class Diagnosis:
     ledger: Ledger
     results: tuple[ProbeResult, ...]

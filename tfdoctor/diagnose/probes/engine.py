@@ -13,7 +13,7 @@ from tfdoctor.diagnose.probes.results import results_of
 from tfdoctor.diagnose.probes.schedule import next_run
 from tfdoctor.diagnose.probes.verdicts import verdicts_of
 from tfdoctor.knowledge.probes import TENSORFLOW
-from tfdoctor.model.runs import RunSpec
+from tfdoctor.records.runs import RunSpec
 
 _MET_BY_ANY = ("native-crash", "hang", "command-buffer-error", "plugin-optimizer-failed")
 

@@ -14,11 +14,11 @@ from tfdoctor.diagnose.probes.schedule import ONE_CAUSE, most_invasive
 from tfdoctor.diagnose.probes.verdicts import SELF_EVIDENT, Verdict, blamed
 from tfdoctor.diagnose.probes.words import listed
 from tfdoctor.knowledge.workarounds import WORKAROUNDS
-from tfdoctor.model.probes import GPU_GAVE_UP
-from tfdoctor.model.report import Finding
+from tfdoctor.records.report import Finding
+from tfdoctor.records.runs import GPU_GAVE_UP
 
-_EXOTIC_WORDINGS = {
-    ("native-crash", "probe"): "probe-exotic",
+_RARE_WORDINGS = {
+    ("native-crash", "probe"): "probe-rare",
     ("activation-dropped", "probe"): "raw-ops-only",
 }
 
@@ -29,7 +29,7 @@ def findings_of(record: Record, verdicts: list[Verdict]) -> list[Finding]:
     for verdict in blamed(verdicts):
         fault = verdict.fault
         if fault and fault.id != SELF_EVIDENT and verdict not in explained:
-            apart = () if fault.id in ONE_CAUSE else (fault.wording, verdict.row.exotic, verdict.cure)
+            apart = () if fault.id in ONE_CAUSE else (fault.wording, verdict.row.rare, verdict.cure)
             causes.setdefault((fault.id, *apart), []).append((verdict, fault))
     faults = [_fault([v for v, _ in cause], cause[0][1], explained) for cause in causes.values()]
     faults = [_with_likely_cause(finding, faults, record) for finding in faults]
@@ -39,7 +39,7 @@ def findings_of(record: Record, verdicts: list[Verdict]) -> list[Finding]:
 def explained_by_activation(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """Training that went astray, and came right under the very workaround that restores the activation."""
     guilty = [(verdict, verdict.fault.id) for verdict in blamed(verdicts) if verdict.fault and verdict.cure]
-    cures = {v.cure for v, id in guilty if id == "activation-dropped" and not v.row.exotic}
+    cures = {v.cure for v, id in guilty if id == "activation-dropped" and not v.row.rare}
     return [verdict for verdict, id in guilty if id == "loss-diverges" and verdict.cure in cures]
 
 
@@ -56,12 +56,12 @@ def _fault(alike: list[Verdict], symptom: Symptom, explained: list[Verdict]) -> 
         "cures": {verdict.row.id: verdict.cure for verdict in alike},
         "tried": list(dict.fromkeys(name for verdict in alike for name in verdict.trials or {})),
     }
-    is_exotic = all(verdict.row.exotic for verdict in alike)
-    wording = _EXOTIC_WORDINGS.get((symptom.id, symptom.wording)) if is_exotic else None
+    is_rare = all(verdict.row.rare for verdict in alike)
+    wording = _RARE_WORDINGS.get((symptom.id, symptom.wording)) if is_rare else None
     if symptom.id == "activation-dropped" and explained:
         wording, evidence["explains"] = "probe-and-loss", [verdict.row.id for verdict in explained]
     finding = to_finding(symptom.id, Fault(wording or symptom.wording, "observed", evidence))
-    if is_exotic:
+    if is_rare:
         finding = replace(finding, severity="warning")
     elif alike[0].reading.outcome == "crashed":  # whatever its last words name
         finding = replace(finding, severity="error")
@@ -98,9 +98,9 @@ def dropped_work(record: Record) -> Iterator[Finding]:
         for step in record.steps_with_plugin
         for _, line in matching_lines(step.output, [SELF_EVIDENT])
     ]
-    if straw := record.last_straw:
-        line = next(line.strip() for line in straw.output.splitlines() if GPU_GAVE_UP in line)
-        evidence = {"what": record.title_of(straw.name), "line": line}
+    if stopped := record.gpu_stopped_at:
+        line = next(line.strip() for line in stopped.output.splitlines() if GPU_GAVE_UP in line)
+        evidence = {"what": record.title_of(stopped.name), "line": line}
         yield to_finding(SELF_EVIDENT, Fault("probe-stopped", "observed", evidence))
     elif logged:
         evidence = {"what": listed(record.title_of(step.name) for step, _ in logged), "line": logged[0][1]}

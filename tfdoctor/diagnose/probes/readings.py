@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Literal
-
-from tfdoctor.model.frozen import frozen
 
 Values = Mapping[str, Any]  # what the worker measured
 
 
-@frozen
+@dataclass(frozen=True)
 class Symptom:
     id: str
     wording: str
@@ -19,7 +17,7 @@ class Symptom:
     graph_only: bool = False  # eager calls were right, so the plugin's graph rewriter may be at fault
 
 
-@frozen
+@dataclass(frozen=True)
 class Reading:
     outcome: Literal["passed", "on-cpu", "skipped", "failed", "crashed", "timed-out"]
     note: str = ""

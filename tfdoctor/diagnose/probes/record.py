@@ -4,24 +4,22 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tfdoctor.knowledge.code_changes import HIDE_GPU
 from tfdoctor.knowledge.probes import TENSORFLOW, probes_of
-from tfdoctor.model.facts import Facts
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.probes import GPU_GAVE_UP, Probing
-from tfdoctor.model.runs import STEP_NAMES, Run, Step
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.runs import GPU_GAVE_UP, STEP_NAMES, Probing, Run, Step
 
 TASK = "probes.runner.run"
 
 
-@frozen
+@dataclass(frozen=True)
 class Row:
     id: str  # "ops/sort"
     title: str
-    exotic: bool = False
+    rare: bool = False
     changes: tuple[str, ...] = ()
 
     @property
@@ -33,7 +31,7 @@ class Row:
         return self.id.partition("/")[2]
 
 
-@frozen
+@dataclass(frozen=True)
 class Attempt:
     step: Step
     run: Run
@@ -58,7 +56,7 @@ class Record:
         self.references: dict[str, Attempt] = {}
         self.attempts: dict[str, list[Attempt]] = defaultdict(list)  # with the plugin, in order
         self.steps_with_plugin: list[Step] = []
-        self.last_straw: Step | None = None  # the step in which the GPU began to ignore its work
+        self.gpu_stopped_at: Step | None = None  # the step in which the GPU began to ignore its work
         self.obstacle: str | None = None  # why a child could not get as far as its rows
         self.runs = [run for run in facts.runs if run.spec.task == self.task]
         for run in self.runs:
@@ -66,7 +64,7 @@ class Record:
 
     @property
     def has_begun(self) -> bool:
-        return any(self.attempts.values()) or self.last_straw is not None
+        return any(self.attempts.values()) or self.gpu_stopped_at is not None
 
     def title_of(self, step: str) -> str:
         row = self.rows.get(step.partition("+")[0])
@@ -79,7 +77,7 @@ class Record:
         row_steps = {step.name: step for step in steps if "/" in step.name}
         if not row_steps and run.spec.workaround:
             row_steps = {item: Step(item, "raised", error=self._why_no_rows(run)) for item in run.spec.rows}
-        elif not row_steps and not self.last_straw:
+        elif not row_steps and not self.gpu_stopped_at:
             self.obstacle = self.obstacle or self._why_no_rows(run)
         for item, step in row_steps.items():
             id, _, change = item.partition("+")
@@ -93,9 +91,9 @@ class Record:
             return list(run.steps)
         steps = []
         for step in run.steps:
-            if self.last_straw is None:
+            if self.gpu_stopped_at is None:
                 steps.append(step)
-                self.last_straw = step if GPU_GAVE_UP in step.output else None
+                self.gpu_stopped_at = step if GPU_GAVE_UP in step.output else None
         self.steps_with_plugin += steps
         return steps
 

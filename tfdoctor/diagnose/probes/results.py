@@ -11,7 +11,7 @@ from tfdoctor.diagnose.probes.readers.speed import power_state
 from tfdoctor.diagnose.probes.record import Record
 from tfdoctor.diagnose.probes.verdicts import Verdict, blamed, why_not_run
 from tfdoctor.diagnose.probes.words import listed
-from tfdoctor.model.probes import ProbeOutcome, ProbeResult
+from tfdoctor.records.runs import ProbeOutcome, ProbeResult
 
 _WORST_FIRST: tuple[ProbeOutcome, ...] = ("crashed", "timed-out", "failed")
 _FEW_ROWS = 2  # each of so few has room for a note of its own

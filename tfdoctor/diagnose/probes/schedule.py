@@ -10,7 +10,7 @@ from tfdoctor.diagnose.probes.record import TASK, Attempt, Record
 from tfdoctor.diagnose.probes.verdicts import SELF_EVIDENT, Verdict, blamed, suspects_by_symptom, verdicts_of
 from tfdoctor.knowledge.code_changes import CODE_CHANGES, HIDE_GPU, ON_CPU
 from tfdoctor.knowledge.workarounds import WORKAROUNDS
-from tfdoctor.model.runs import RunSpec
+from tfdoctor.records.runs import RunSpec
 
 # Rows that show one of these share one cause, so one of them confirms it for all.
 ONE_CAUSE = ("activation-dropped", "xla-unsupported", "loss-diverges", "random-repeats")
@@ -23,7 +23,7 @@ _LEAST_INVASIVE_FIRST = (*WORKAROUNDS, *CODE_CHANGES)
 
 
 def next_run(case: Case, record: Record) -> RunSpec | None:
-    if record.obstacle or record.last_straw:
+    if record.obstacle or record.gpu_stopped_at:
         return None
     if not record.runs:
         return RunSpec(TASK, plugin_hidden=True, rows=record.probing.ids)

@@ -10,7 +10,7 @@ from tfdoctor.diagnose.outcomes import Fault, Ledger, to_finding
 from tfdoctor.diagnose.probes import engine as tensorflow
 from tfdoctor.diagnose.probes.diagnosis import Diagnosis, not_probed, together
 from tfdoctor.knowledge.probes import JAX, STACK_NAMES, TENSORFLOW, probes_of
-from tfdoctor.model.runs import RunSpec
+from tfdoctor.records.runs import RunSpec
 
 _WANTED_RUN = {TENSORFLOW: tensorflow.wanted_run, JAX: jax.wanted_run}
 _DIAGNOSE = {TENSORFLOW: tensorflow.diagnose, JAX: jax.diagnose}

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 from tfdoctor.diagnose.probes.readers import read_attempt
 from tfdoctor.diagnose.probes.readers.failures import FAILS_ON_CPU_TOO
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
 from tfdoctor.diagnose.probes.record import Attempt, Record, Row
-from tfdoctor.model.frozen import frozen
 
 # macOS itself reports this one, and it comes and goes: a second try could only hide it.
 SELF_EVIDENT = "command-buffer-error"
 
 
-@frozen
+@dataclass(frozen=True)
 class Verdict:
     row: Row
     reading: Reading  # of the last attempt without a workaround
@@ -45,7 +45,7 @@ def verdicts_of(record: Record) -> list[Verdict]:
 def suspects_by_symptom(verdicts: Iterable[Verdict]) -> dict[tuple[str, str], list[Verdict]]:
     """The failing rows of each probe and check id, the ordinary ones first."""
     groups: dict[tuple[str, str], list[Verdict]] = {}
-    for verdict in sorted(verdicts, key=lambda verdict: verdict.row.exotic):
+    for verdict in sorted(verdicts, key=lambda verdict: verdict.row.rare):
         if verdict.fault:
             groups.setdefault((verdict.row.probe, verdict.fault.id), []).append(verdict)
     return groups
@@ -88,6 +88,6 @@ def _in_both_modes(reference: Values) -> Values:
 
 
 def why_not_run(record: Record) -> str:
-    if record.last_straw:
+    if record.gpu_stopped_at:
         return "the GPU had stopped taking work"
     return record.obstacle or "too many others of this probe crashed or hung"

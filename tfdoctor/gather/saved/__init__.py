@@ -1,1 +1,1 @@
-"""Reads saved reports, which are other people's text."""
+"""Saved reports: takes out what is personal before one is saved, and reads one back."""

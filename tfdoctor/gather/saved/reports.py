@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from tfdoctor import __version__
-from tfdoctor.gather.logs import wide_encoding
-from tfdoctor.gather.saved.facts import load_facts
-from tfdoctor.gather.saved.records import Misfit
+from tfdoctor.gather.saved.loader import Misfit, load_record
 from tfdoctor.knowledge.cards import card_ids
-from tfdoctor.model.facts import FACTS_VERSION
-from tfdoctor.model.saved import Saved, UnusableReport, is_report
+from tfdoctor.records.errors import UnusableReport
+from tfdoctor.records.facts import FACTS_VERSION, Facts, Saved, is_report
 from tfdoctor.render.json import SCHEMA
 
 LARGEST_MB = 32
@@ -32,7 +33,7 @@ def read_saved(path: str) -> Saved:
         raise UnusableReport(name, f"it can't be read ({error.strerror})") from error
     if len(data) > _LARGEST:
         raise UnusableReport(name, f"it is larger than {LARGEST_MB} MB, the limit for a report")
-    text = data.decode(wide_encoding(data) or "utf-8", "replace").lstrip("\ufeff").strip()
+    text = data.decode(json.detect_encoding(data), "replace").strip()
     if text.startswith("```"):  # copied from an issue, with the fences around it
         text = text.partition("\n")[2].rstrip("`")
     return load_saved(name, _parsed(name, text))
@@ -95,3 +96,49 @@ def _ids(findings: object) -> tuple[str, ...]:
         [each.get("id") for each in findings if isinstance(each, dict)] if isinstance(findings, list) else []
     )
     return tuple(id for id in card_ids() if id in ids)
+
+
+_LAUNCHERS = ((), ("/usr/bin/arch", "-arm64"))
+_CONDAS = ("conda", "mamba", "micromamba")
+_FILE_NAME = re.compile(r"(?<![^/\\])[^/\\]*\Z")
+_PYTHON_NAME = re.compile(r"(?i)(?:\w+-)?(?:python|pypy|graalpy)[\w.-]*")
+
+
+def load_facts(saved: object) -> Facts:
+    """Raises Misfit, which names the place, for facts that tfdoctor can't have written."""
+    facts, lacks = load_record(Facts, saved)
+    if place := next(_foreign_commands(facts), None):
+        raise Misfit(f"hold {place} that tfdoctor never writes")
+    pythons = {version: _as_python(path) for version, path in facts.shell.pythons.items()}
+    return replace(
+        facts,
+        interpreter=replace(facts.interpreter, executable=_as_python(facts.interpreter.executable)),
+        shell=replace(facts.shell, pythons=pythons),
+        origin=replace(facts.origin, lacks=tuple(sorted({*lacks, *facts.origin.lacks}))),
+    )
+
+
+def _foreign_commands(facts: Facts) -> Iterator[str]:
+    """Quoting keeps a word one word. It does not stop a report from naming a program, or an option."""
+    if facts.interpreter.launcher not in _LAUNCHERS:
+        yield "a launcher"
+    if facts.manager.conda_program not in _CONDAS:
+        yield "a conda program"
+    packages, policy = facts.packages, facts.request.policy
+    names = [*policy.versions, *(plugin.owner or "" for plugin in packages.plugins)]
+    names += [owner for overlap in packages.overlaps for owner in overlap.owners]
+    names += [name for d in packages.distributions for name in (d.name, d.conda_package) if name]
+    if any(re.search(r"^-|[/\\:@]", name) for name in names):
+        yield "a package's name"
+    paths = [facts.interpreter.executable, facts.interpreter.prefix, facts.manager.spare_prefix]
+    paths += [facts.manager.project or "", *facts.shell.pythons.values()]
+    paths += [*(each.path for each in packages.plugins), *(each.folder for each in packages.distributions)]
+    if any(path.startswith("-") for path in paths):
+        yield "a path"
+
+
+def _as_python(path: str) -> str:
+    """A printed command starts with this program, so it is a Python by name, whatever the report says."""
+    return _FILE_NAME.sub(
+        lambda name: name[0] if _PYTHON_NAME.fullmatch(name[0]) else "python", path, count=1
+    )

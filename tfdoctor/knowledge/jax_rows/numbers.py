@@ -73,7 +73,7 @@ ROWS = (
         forms=(Form("real-parts", "y = a * c - b * d, a * d + b * c  # real and imaginary"),),
         comparable="y = y if isinstance(y, tuple) else (y.real, y.imag)",
         dtype="complex64",
-        exotic=True,
+        rare=True,
     ),
     JaxRow(
         "jax-dtypes/float64",
@@ -83,7 +83,7 @@ ROWS = (
         "y = x.astype(np.float64) / 3 + 1e-9",
         "float64",
         dtype="float64",
-        exotic=True,
+        rare=True,
     ),
     JaxRow(
         "jax-dtypes/fft",
@@ -92,7 +92,7 @@ ROWS = (
         "y = jnp.fft.fft(x)",
         "y = np.fft.fft(x)",
         dtype="complex64",
-        exotic=True,
+        rare=True,
         only_thorough=True,
     ),
     _sampler("uniform", "(4096,)", Draws(0.5, math.sqrt(1 / 12))),

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from textwrap import dedent, indent
 from typing import Literal
-
-from tfdoctor.model.frozen import frozen
 
 ON_CPU = "on-cpu"
 
@@ -25,7 +24,7 @@ def draw(*shape):
 '''
 
 
-@frozen
+@dataclass(frozen=True)
 class Form:
     """Another way to the same numbers, which stays on the accelerator."""
 
@@ -33,7 +32,7 @@ class Form:
     code: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Draws:
     """The distribution that a row's random numbers follow."""
 
@@ -42,7 +41,7 @@ class Draws:
     equal: float = 0.0  # the chance that two of them are the same
 
 
-@frozen
+@dataclass(frozen=True)
 class JaxRow:
     """Each piece of code reads the inputs by their names, and sets `y` to an array or a tuple of them."""
 
@@ -56,7 +55,7 @@ class JaxRow:
     comparable: str = ""  # NumPy code that rids `y` of what a solver may choose freely
     dtype: str | None = None  # the number type on trial
     draws: Draws | None = None
-    exotic: bool = False  # few models do this
+    rare: bool = False  # few models do this
     only_thorough: bool = False
 
     @property

@@ -13,11 +13,11 @@ from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.jax.dependencies import libraries_ahead_of
 from tfdoctor.knowledge.compat_choice import true_range as tensorflow_range
 from tfdoctor.knowledge.ranges import allows, is_within, simplest
-from tfdoctor.model import stack
-from tfdoctor.model.report import Finding
 from tfdoctor.plan.change import Change, declared_range
 from tfdoctor.plan.jax.choice import SHARED, true_range
 from tfdoctor.plan.releases import JaxTarget, Target
+from tfdoctor.records import stack
+from tfdoctor.records.report import Finding
 
 
 def with_jax(

@@ -8,13 +8,13 @@ from dataclasses import replace
 from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.jax.gpu import is_bound_to_other_accelerator
 from tfdoctor.knowledge import compat_jax
-from tfdoctor.model import stack
-from tfdoctor.model.report import Finding
 from tfdoctor.plan.jax.target import can_cure, is_about_jax, on_cpu, on_gpu
 from tfdoctor.plan.recipes import Recipe, recipe_for
 from tfdoctor.plan.releases import Target
-from tfdoctor.plan.shell import set_variable
 from tfdoctor.plan.target import cpu_target, gpu_target, kept_target, packages_can_cure
+from tfdoctor.records import stack
+from tfdoctor.records.report import Finding
+from tfdoctor.render.shell import set_variable
 
 
 class Planner:

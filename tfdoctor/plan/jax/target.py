@@ -9,12 +9,12 @@ from packaging.version import Version
 
 from tfdoctor.diagnose.case import Case
 from tfdoctor.knowledge.compat_jax_choice import pythons
-from tfdoctor.model import stack
-from tfdoctor.model.report import Finding
 from tfdoctor.plan.jax.choice import nearest, present, successor_names, table_machine
 from tfdoctor.plan.pairs import is_agreed_python
 from tfdoctor.plan.releases import JaxTarget, Target
 from tfdoctor.plan.target import must_leave, packages_can_cure, shell_comes_first
+from tfdoctor.records import stack
+from tfdoctor.records.report import Finding
 
 # Cured by other releases of JAX itself, or of its plugin.
 _RELEASE_FAULTS = {"jax-too-new", "jax-jaxlib-mismatch", "jax-windows-int32", "macos-too-old"}

@@ -16,11 +16,11 @@ from tfdoctor.diagnose.manifests.engine import R, Verdict
 from tfdoctor.diagnose.manifests.intent import is_installed_elsewhere
 from tfdoctor.diagnose.manifests.selection import Install, Place, holds
 from tfdoctor.knowledge.ranges import allows, parse_version, spelled
-from tfdoctor.model.facts import Request
-from tfdoctor.model.manifest import PYTHON, Entry, Syntax, names_mac
-from tfdoctor.model.report import INTERNAL_ERROR, Finding, Fix
 from tfdoctor.plan.manifests.pins import Pins
 from tfdoctor.plan.manifests.syntax import Line, joined, mac_markers, python_line, written
+from tfdoctor.records.facts import Request
+from tfdoctor.records.project import PYTHON, Entry, Syntax, names_mac
+from tfdoctor.records.report import INTERNAL_ERROR, Finding, Fix
 
 
 class Editor(ABC, Generic[R]):

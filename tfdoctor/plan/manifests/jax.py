@@ -12,11 +12,11 @@ from tfdoctor.diagnose.manifests.releases import lowest_versions
 from tfdoctor.knowledge import compat_jax
 from tfdoctor.knowledge.compat_jax_choice import Trio, successors, working_trios
 from tfdoctor.knowledge.ranges import allows, simplest, spelled
-from tfdoctor.model import stack
-from tfdoctor.model.manifest import Entry
-from tfdoctor.model.report import Finding, Fix
 from tfdoctor.plan.manifests.editor import Editor
 from tfdoctor.plan.manifests.pins import Pins
+from tfdoctor.records import stack
+from tfdoctor.records.project import Entry
+from tfdoctor.records.report import Finding, Fix
 
 
 class JaxEditor(Editor[JaxResolution]):

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.diagnose.manifests.engine import Verdict
 from tfdoctor.diagnose.manifests.resolution import Resolution
-from tfdoctor.knowledge.compat import TENSORFLOWS, Build
+from tfdoctor.knowledge.compat import TENSORFLOWS
 from tfdoctor.knowledge.compat_choice import installable, true_range, working_pairs
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import allows, is_within, parse_version, series, simplest, spelled
-from tfdoctor.model import stack
-from tfdoctor.model.facts import Request
-from tfdoctor.model.frozen import frozen
 from tfdoctor.plan.pairs import distance
+from tfdoctor.records import stack
+from tfdoctor.records.facts import Request
 
 _Option = tuple[Build, ...]  # TensorFlow, and the plugin if one is wanted
 
 
-@frozen
+@dataclass(frozen=True)
 class Pins:
     specifiers: dict[str, str]
     pythons: tuple[str, ...]  # that have wheels of them

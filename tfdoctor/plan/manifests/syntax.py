@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.manifest import Syntax
+from tfdoctor.records.project import Syntax
 
 
-@frozen
+@dataclass(frozen=True)
 class Line:
     name: str
     specifier: str

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from tfdoctor.diagnose.manifests.resolution import Resolution, is_not_for_macs
 from tfdoctor.knowledge.workarounds import NO_PLUGIN_OPTIMIZERS
-from tfdoctor.model import stack
-from tfdoctor.model.manifest import PYTHON
-from tfdoctor.model.report import Finding, Fix
 from tfdoctor.plan.manifests.editor import Editor
 from tfdoctor.plan.manifests.pins import bounds_for, choose_pins
+from tfdoctor.records import stack
+from tfdoctor.records.project import PYTHON
+from tfdoctor.records.report import Finding, Fix
 
 
 class TensorFlowEditor(Editor[Resolution]):

@@ -8,7 +8,8 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.knowledge import compat_jax
-from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Build, Compat
+from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Compat
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import spelled
 from tfdoctor.render.compat import jax
 from tfdoctor.render.compat.summary import advice

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import itertools
+from dataclasses import dataclass
 
 from tfdoctor.knowledge import compat_jax
-from tfdoctor.knowledge.compat import MACHINES, Build, Compat
+from tfdoctor.knowledge.compat import MACHINES, Compat
 from tfdoctor.knowledge.compat_jax_choice import best_trio, pythons, requirements, successors
-from tfdoctor.model.frozen import frozen
-from tfdoctor.model.stack import JAX_MEMBERS
+from tfdoctor.knowledge.compat_records import Build
+from tfdoctor.records.stack import JAX_MEMBERS
 
 NO_PIN = "no JAX that jax-metal works with has a wheel for it"
 
 
-@frozen
+@dataclass(frozen=True)
 class JaxAdvice:
     machine: str
     pythons: tuple[str, ...]

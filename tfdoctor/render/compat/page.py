@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from packaging.specifiers import SpecifierSet
 
 from tfdoctor.knowledge import compat_jax
-from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS, Build, Compat
+from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS, Compat
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import spelled
 from tfdoctor.render.compat import jax, summary
 from tfdoctor.render.compat.summary import MACS, span

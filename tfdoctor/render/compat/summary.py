@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from packaging.version import Version
 
-from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Build, Compat
+from tfdoctor.knowledge.compat import MACHINES, PLUGIN, TENSORFLOWS, Compat
 from tfdoctor.knowledge.compat_choice import best_pair, true_range
+from tfdoctor.knowledge.compat_records import Build
 from tfdoctor.knowledge.ranges import is_within, simplest, spelled
-from tfdoctor.model.frozen import frozen
 
 MACS = {"arm64": "Apple silicon", "x86_64": "Intel"}
 NO_PLUGIN = "tensorflow-metal has no wheel for it"
@@ -21,21 +22,21 @@ LEGEND = (
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Advice:
     pythons: tuple[str, ...]
     requirements: tuple[str, ...]  # empty when nothing can be advised
     obstacle: str | None
 
 
-@frozen
+@dataclass(frozen=True)
 class Row:
     name: str
     versions: str
     cells: tuple[str, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class Grid:
     columns: tuple[tuple[str, ...], ...]  # the plugin versions under each
     rows: tuple[Row, ...]

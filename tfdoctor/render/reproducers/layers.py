@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pprint import pformat
 from typing import Any
 
-from tfdoctor.model.report import Finding
+from tfdoctor.records.report import Finding
 from tfdoctor.render.reproducers.frames import calculation, compared
 
 _LEAST_TOLERANCES = {"float32": 0.001, "float16": 0.03, "bfloat16": 0.1}

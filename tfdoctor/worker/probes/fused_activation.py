@@ -63,7 +63,7 @@ ROWS = [
         f"{name}-{activation}",
         f"{activation} after {title}",
         Sweep(maker(function), inputs, gradient=False, unactivated=maker(None)),
-        exotic=is_raw,
+        rare=is_raw,
     )
     for name, title, maker, inputs, is_raw in _PRODUCERS
     for activation, function in ACTIVATIONS.items()

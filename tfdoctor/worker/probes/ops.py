@@ -160,14 +160,14 @@ ROWS = [
         "gather-nd-variable",
         "gather_nd on a variable",
         Sweep(_gather_nd_from_variable, [integers(12, 9, 2)], **FORWARD_32),
-        exotic=True,
+        rare=True,
     ),
     op(
         "random-integers",
         "stateless_uniform of int32",
         _bounded_integers,
         integers(9, 2),
-        exotic=True,
+        rare=True,
         **FORWARD_32,
     ),
     op(
@@ -177,7 +177,7 @@ ROWS = [
         VOLUMES,
         positive(3),
         values(3),
-        exotic=True,
+        rare=True,
     ),
     op(
         "conv1d-65537",
@@ -185,7 +185,7 @@ ROWS = [
         lambda x, w: nn.conv1d(x, w, 1, "VALID"),
         values(1, 2, 2),
         values(1, 2, 65537),
-        exotic=True,
+        rare=True,
         **FORWARD_32,
     ),
     op(
@@ -194,6 +194,6 @@ ROWS = [
         tf.matmul,
         values(3, 1, 10, 13),
         values(2, 13, 10),
-        exotic=True,
+        rare=True,
     ),
 ]

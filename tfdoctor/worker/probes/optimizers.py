@@ -89,7 +89,7 @@ ROWS = [
         "v1-momentum",
         "the v1 MomentumOptimizer",
         Steps(lambda _: tf.compat.v1.train.MomentumOptimizer(0.1, 0.9), with_sparse=False),
-        exotic=True,
+        rare=True,
     ),
 ]
 if hasattr(tf.keras.optimizers, "AdamW"):

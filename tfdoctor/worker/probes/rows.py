@@ -47,11 +47,11 @@ class Row:
     name: str
     title: str  # a noun phrase that fits in the middle of a sentence
     measure: Callable[[Bench], dict[str, Any]]
-    exotic: bool = False  # few models do this
+    rare: bool = False  # few models do this
     changes: tuple[str, ...] = ()  # the changes to its code that it can make, to be tried as cures
 
     def description(self) -> dict[str, Any]:
-        optional = {"exotic": self.exotic, "changes": self.changes}
+        optional = {"exotic": self.rare, "changes": self.changes}
         return {"title": self.title, **{key: value for key, value in optional.items() if value}}
 
 

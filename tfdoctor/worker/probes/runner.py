@@ -71,6 +71,6 @@ def _measure(session: Session, item: str, row: Row) -> dict[str, Any]:
     from .rows import Bench
 
     name, _, change = item.partition("+")
-    change = change or next((each for each in row.changes if each in session.request["standing"]), "")
+    change = change or next((each for each in row.changes if each in session.request["team_workarounds"]), "")
     with tf.device("/CPU:0" if change == "on-cpu" else None):
         return row.measure(Bench(session, name, change or None))

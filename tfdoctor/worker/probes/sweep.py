@@ -123,9 +123,9 @@ def _without_stack(error: str) -> str:
     return "\n".join(kept)
 
 
-def op(name: str, title: str, function: Function, *inputs: Any, exotic: bool = False, **how: Any) -> Row:
+def op(name: str, title: str, function: Function, *inputs: Any, rare: bool = False, **how: Any) -> Row:
     """A row for a function of tensors. `how` sets the other fields of its Sweep."""
-    return Row(name, title, Sweep(lambda dtype, change: function, inputs, **how), exotic)
+    return Row(name, title, Sweep(lambda dtype, change: function, inputs, **how), rare)
 
 
 def keras_layer(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from tfdoctor.diagnose.probes.readers import draws, failures, losses, memory, numbers, speed, tflite
 from tfdoctor.diagnose.probes.readings import Reading, Values
 from tfdoctor.diagnose.probes.record import Attempt, Row
-from tfdoctor.model.probes import Probing
+from tfdoctor.records.runs import Probing
 
 Reader = Callable[[Values, Values, Probing], Reading]
 

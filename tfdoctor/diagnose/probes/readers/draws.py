@@ -6,7 +6,7 @@ import math
 
 from tfdoctor.diagnose.probes.readers.failures import FAILS_ON_CPU_TOO
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values, all_in_graphs
-from tfdoctor.model.probes import Probing
+from tfdoctor.records.runs import Probing
 
 # Chance goes this many standard errors astray less than once in 10^11 tries.
 _STANDARD_ERRORS = 7

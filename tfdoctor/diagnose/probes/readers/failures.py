@@ -9,7 +9,7 @@ from tfdoctor.diagnose.failures import output_tail
 from tfdoctor.diagnose.logs import matching_lines
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values, all_in_graphs
 from tfdoctor.diagnose.probes.record import Attempt
-from tfdoctor.model.probes import GPU_GAVE_UP
+from tfdoctor.records.runs import GPU_GAVE_UP
 
 FAILS_ON_CPU_TOO = "it fails without the plugin too"
 _NOTES = {

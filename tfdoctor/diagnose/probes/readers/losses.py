@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tfdoctor.diagnose.probes.readers.failures import FAILS_ON_CPU_TOO
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
-from tfdoctor.model.probes import Probing
+from tfdoctor.records.runs import Probing
 
 TOLERANCE = 0.02
 # Rounding can tip one ReLU for one batch. A fault keeps the curves apart.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
-from tfdoctor.model.probes import Probing
+from tfdoctor.records.runs import Probing
 
 # At 100 steps a second, that is 22 GB in an hour.
 MUST_FIND_KB_PER_STEP = 64

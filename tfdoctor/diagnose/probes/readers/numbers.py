@@ -5,7 +5,7 @@ from __future__ import annotations
 from tfdoctor.diagnose.gpu import TOLERANCE
 from tfdoctor.diagnose.probes.readers.failures import FAILS_ON_CPU_TOO
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values, all_in_graphs
-from tfdoctor.model.probes import Probing
+from tfdoctor.records.runs import Probing
 
 # float16 keeps three digits, and a GPU may round after each term of a sum, where the CPU rounds once.
 FLOAT16_TOLERANCE = 0.03

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tfdoctor.diagnose.probes.readers.tflite import BUSY
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
-from tfdoctor.model.probes import Probing
+from tfdoctor.records.runs import Probing
 
 SLOWER = 2.0
 

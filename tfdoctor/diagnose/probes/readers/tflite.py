@@ -5,7 +5,7 @@ from __future__ import annotations
 from statistics import median
 
 from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
-from tfdoctor.model.probes import Probing
+from tfdoctor.records.runs import Probing
 
 # Another core or a warmer chip can change the speed of the same work nearly twofold.
 SLOWER = 3.0

@@ -1,0 +1,162 @@
+"""Jupyter's kernels, found as Jupyter finds them, and the Python that each one starts."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+import re
+import shutil
+import string
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tfdoctor.gather.environment import layout
+from tfdoctor.gather.files import list_folder, read_text
+
+_PYTHON = re.compile(r"(?i)(?:python|pypy)[\d.]*[tw]?(?:\.exe)?")
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.S)
+_MOST_WORDS = 500
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    file: str
+    display_name: str = ""
+    python: Path | None = None
+    variables: Mapping[str, str] = field(default_factory=dict)
+    obstacle: str = ""  # why there is no `python`
+    is_damaged: bool = False
+
+
+def user_folder() -> str:
+    if given := os.environ.get("JUPYTER_DATA_DIR"):
+        return os.path.expanduser(given)
+    if sys.platform == "win32":
+        return os.path.join(os.environ.get("APPDATA") or os.path.expanduser("~/AppData/Roaming"), "jupyter")
+    if sys.platform == "darwin":
+        moved = _is_on("JUPYTER_PLATFORM_DIRS")
+        return os.path.expanduser("~/Library/Application Support/jupyter" if moved else "~/Library/Jupyter")
+    return os.path.join(os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share"), "jupyter")
+
+
+def _system_folders() -> list[str]:
+    if sys.platform == "win32":
+        return [os.path.join(os.environ.get("PROGRAMDATA") or "C:\\ProgramData", "jupyter")]
+    return ["/usr/local/share/jupyter", "/usr/share/jupyter"]
+
+
+def _is_on(variable: str, default: bool = False) -> bool:
+    value = os.environ.get(variable)
+    return default if value is None else value.lower() not in ("no", "n", "false", "off", "0", "0.0")
+
+
+def find_kernels(jupyter: Path | None, pythons: Iterable[Path]) -> list[Kernel]:
+    """In the order in which that Python's Jupyter seeks a name; then those inside the other `pythons`."""
+    named = [(folder, jupyter) for folder in os.environ.get("JUPYTER_PATH", "").split(os.pathsep) if folder]
+    places = [(user_folder(), jupyter)]
+    if jupyter:
+        prefix = layout.prefix_of(jupyter)
+        is_isolated = layout.is_venv(prefix) or (
+            layout.is_conda(prefix) and not os.path.isdir(prefix / "condabin")
+        )
+        places.insert(0 if _is_on("JUPYTER_PREFER_ENV_PATH", is_isolated) else 1, _inside(jupyter))
+    places = [*named, *places, *((folder, jupyter) for folder in _system_folders()), *map(_inside, pythons)]
+    distinct: dict[str, tuple[str, Path | None]] = {}
+    for folder, server in places:
+        distinct.setdefault(os.path.realpath(folder), (folder, server))
+    return [kernel for folder, server in distinct.values() for kernel in kernels_in(folder, server)]
+
+
+def _inside(python: Path) -> tuple[str, Path | None]:
+    return str(layout.prefix_of(python) / "share" / "jupyter"), python
+
+
+def kernels_in(folder: str, server: Path | None = None) -> Iterator[Kernel]:
+    """A kernel that names a bare `python` gets the Python of the `server` that starts it."""
+    for name in list_folder(os.path.join(folder, "kernels")):
+        file = os.path.abspath(os.path.join(folder, "kernels", name, "kernel.json"))
+        if (text := read_text(file, 1024 * 1024)) is not None:
+            yield _kernel(name.lower(), file, text, server)
+
+
+def _kernel(name: str, file: str, text: str, server: Path | None) -> Kernel:
+    try:
+        spec = json.loads(text)
+        words, settings = spec["argv"], spec.get("env") or {}
+        # Only text that a program can be given survives this.
+        has_nul = b"\0" in b"".join(map(os.fsencode, [*words, *settings, *settings.values()]))
+        is_sound = isinstance(words, list) and bool(words[0]) and len(words) <= _MOST_WORDS and not has_nul
+        is_sound = is_sound and all(key and "=" not in key for key in settings)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        is_sound = False
+    if not is_sound:
+        return Kernel(name, file, obstacle="its kernel.json is damaged", is_damaged=True)
+    title, language = str(spec.get("display_name") or name), str(spec.get("language") or "python")
+    if not language.lower().startswith("python"):
+        return Kernel(name, file, title, obstacle=f"it is for {language[:30]}")
+    variables = {key: string.Template(value).safe_substitute(os.environ) for key, value in settings.items()}
+    if re.fullmatch(r"python(?:3(?:\.\d+)?)?", words[0]):
+        return Kernel(
+            name, file, title, server, variables, "" if server else "it runs whichever Python runs Jupyter"
+        )
+    words = [word.replace("{resource_dir}", os.path.dirname(file)) for word in words]
+    words, assigned = _unwrapped(words)
+    variables.update(assigned)
+    python = _python_started(words, variables)
+    obstacle = (
+        "" if python else f"it starts through {os.path.basename(words[0])}, and only that knows its Python"
+    )
+    return Kernel(name, file, title, python, variables, obstacle)
+
+
+def _unwrapped(words: list[str]) -> tuple[list[str], dict[str, str]]:
+    """Without `arch -arm64`, which is how tfdoctor starts a Python anyway, and `env` with what it sets."""
+    if os.path.basename(words[0]) == "arch" and words[1:2] == ["-arm64"] and words[2:]:
+        return _unwrapped(words[2:])
+    if os.path.basename(words[0]) == "env":
+        settings = list(itertools.takewhile(_ASSIGNMENT.fullmatch, words[1:]))
+        rest = words[1 + len(settings) :]
+        if rest and not rest[0].startswith("-"):
+            rest, inner = _unwrapped(rest)
+            return rest, {**dict(setting.partition("=")[::2] for setting in settings), **inner}
+    return words, {}
+
+
+def _python_started(words: Sequence[str], variables: Mapping[str, str]) -> Path | None:
+    program = os.path.expanduser(words[0])
+    name = os.path.basename(program).removesuffix(".exe")
+    if _PYTHON.fullmatch(name):
+        found = program if os.path.dirname(program) else shutil.which(program, path=variables.get("PATH"))
+        return Path(os.path.abspath(found or program))
+    options = dict(zip(words, words[1:]))
+    options.update(word.partition("=")[::2] for word in words if word.startswith("--") and "=" in word)
+    prefix = None
+    if name in ("conda", "mamba", "micromamba") and "run" in words:
+        prefix = (
+            options.get("-p")
+            or options.get("--prefix")
+            or _conda_named(options.get("-n") or options.get("--name"))
+        )
+    elif (
+        name == "uv"
+        and "run" in words
+        and (project := options.get("--project") or options.get("--directory"))
+    ):
+        prefix = os.path.join(project, ".venv")
+    if prefix is None:
+        return None
+    folder = Path(os.path.abspath(os.path.expanduser(prefix)))
+    return layout.interpreter_in(folder) or folder / "bin" / "python"
+
+
+def _conda_named(name: str | None) -> str | None:
+    from tfdoctor.gather.environment.survey import conda_prefixes
+
+    def name_of(prefix: Path) -> str:
+        return "base" if os.path.isdir(prefix / "condabin") else prefix.name
+
+    return next((str(prefix) for prefix in conda_prefixes() if name_of(prefix) == name), None)

@@ -1,0 +1,75 @@
+"""What is installed for an interpreter, and which copy of each module wins the import."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from tfdoctor.gather.environment.binaries import read_binary, tensorflow_libraries
+from tfdoctor.gather.environment.distributions import find_distributions
+from tfdoctor.gather.environment.ownership import OwnedFiles, compare_with_disk, find_overlaps, read_record
+from tfdoctor.gather.environment.plugins import find_plugins
+from tfdoctor.gather.files import list_folder, same_place
+from tfdoctor.records import stack
+from tfdoctor.records.machine import Interpreter
+from tfdoctor.records.packages import Distribution, Module, Packages
+
+
+def gather_packages(interpreter: Interpreter) -> Packages:
+    distributions: list[Distribution] = []
+    records: list[tuple[Distribution, OwnedFiles]] = []
+    folders = _distinct([entry for entry in interpreter.search_path if entry])
+    conda_records = list_folder(os.path.join(interpreter.prefix, "conda-meta"))
+    for distribution in find_distributions(folders):
+        if stack.is_member(distribution.name) and (record := read_record(distribution)) is not None:
+            contents = compare_with_disk(distribution.folder, record, interpreter.machine)
+            distribution = replace(distribution, contents=contents)
+            records.append((distribution, record))
+        if distribution.installer == "conda":
+            distribution = replace(distribution, conda_package=_conda_package(distribution, conda_records))
+        distributions.append(distribution)
+    modules = tuple(_find_modules(interpreter, folders))
+    tensorflow = _installed_tensorflow(modules, distributions)
+    paths = tensorflow_libraries(tensorflow) if tensorflow else []
+    libraries = tuple(read_binary(path, interpreter.machine) for path in paths)
+    plugins = find_plugins(interpreter, tensorflow, libraries[0] if libraries else None, records)
+    return Packages(tuple(distributions), find_overlaps(records), modules, libraries, plugins)
+
+
+def _conda_package(distribution: Distribution, conda_records: list[str]) -> str | None:
+    """Where there is a NAME-base, NAME is only a metapackage."""
+    installed = {record.rsplit("-", 2)[0] for record in conda_records}
+    name = distribution.name
+    return next((each for each in (f"{name}-base", name, name.replace("-", "_")) if each in installed), None)
+
+
+def _distinct(entries: list[str]) -> list[str]:
+    """One folder under two names, such as lib and lib64, holds each distribution once."""
+    folders: dict[str, str] = {}
+    for entry in entries:
+        folders.setdefault(os.path.realpath(entry), os.path.abspath(entry))
+    return list(folders.values())
+
+
+def _find_modules(interpreter: Interpreter, folders: list[str]) -> Iterator[Module]:
+    here = os.getcwd()
+    is_searched_first = "" in interpreter.search_path
+    for folder in _distinct([here, *folders]) if is_searched_first else folders:
+        for name in stack.MODULES:
+            package = os.path.join(folder, name)
+            # A folder without __init__.py never wins over a real package.
+            if os.path.isfile(os.path.join(package, "__init__.py")):
+                yield Module(name, package, folder, same_place(folder, here))
+            elif os.path.isfile(f"{package}.py"):
+                yield Module(name, f"{package}.py", folder, same_place(folder, here))
+
+
+def _installed_tensorflow(modules: tuple[Module, ...], distributions: list[Distribution]) -> Path | None:
+    """The package's folder, looking past whatever shadows it."""
+    homes = [d.folder for d in distributions if d.name in stack.TENSORFLOWS]
+    copies = [module for module in modules if module.name == "tensorflow"]
+    installed = [module for module in copies if any(same_place(module.folder, home) for home in homes)]
+    found = installed or [module for module in copies if not module.local]
+    return Path(found[0].path) if found else None

@@ -1,0 +1,191 @@
+"""Runs the worker or a script in the examined interpreter, and turns what it says into facts."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from tfdoctor.gather.secrets import scrub
+from tfdoctor.knowledge.workarounds import WORKAROUNDS, Workaround
+from tfdoctor.process.scratch import scratch_folder, temporary_files_in
+from tfdoctor.process.supervise import Ending, supervise
+from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.facts import Facts
+from tfdoctor.records.runs import Outcome, Run, RunSpec, Step
+
+TOO_OLD = "tfdoctor: too old:"
+_BOOT = Path(__file__).resolve().parents[2] / "worker" / "boot.py"
+# Valid in any Python, and a syntax error in any shell that `--python` names by mistake.
+_START = (
+    f"(lambda sys: sys.exit('{TOO_OLD} %d.%d' % sys.version_info[:2]) if sys.version_info < (3, 8) else "
+    "eval(compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'), {}))(__import__('sys'))"
+)
+
+
+@dataclass(frozen=True)
+class Watch:
+    """What a long run needs beyond its spec. Each step of a watched run keeps its own output."""
+
+    request: Mapping[str, Any] = field(default_factory=dict)
+    variables: Mapping[str, str] = field(default_factory=dict)
+    memory_cap: int | None = None
+    stop_at: str | None = None  # the child is stopped once it prints this
+
+
+def run_worker(
+    python: Sequence[str],
+    spec: RunSpec,
+    timeout: float,
+    on_step: Callable[[str], None] = lambda name: None,
+    watch: Watch | None = None,
+    team_workarounds: Sequence[str] = (),
+) -> Run:
+    """Raises OSError if `python` can't start."""
+    names = [] if spec.plugin_hidden else list(team_workarounds)
+    workaround = _together([*names, spec.workaround or ""])
+    request = {
+        "task": spec.task,
+        "plugin_hidden": spec.plugin_hidden,
+        "optimizer_options": workaround.optimizer_options,
+        "team_workarounds": names,
+        **({"watched": True, **watch.request} if watch else {}),
+    }
+    variables = {**os.environ, **workaround.variables, **(watch.variables if watch else {})}
+    variables.pop("__PYVENV_LAUNCHER__", None)  # would make the child believe that it is tfdoctor's Python
+    if spec.plugin_hidden:
+        variables.pop("TF_PLUGGABLE_DEVICE_LIBRARY_PATH", None)
+    marker = os.urandom(8).hex()
+    transcript = Transcript(on_step)
+    outputs = StepOutputs(marker, watch.stop_at) if watch else None
+    ending = supervise(
+        [*python, "-c", _START, str(_BOOT), marker, json.dumps(request)],
+        timeout=timeout,
+        variables=variables,
+        marker=marker.encode(),
+        on_message=transcript.hear,
+        memory_cap=watch.memory_cap if watch else None,
+        should_stop=outputs.hear if outputs else None,
+    )
+    steps = transcript.steps(ending)
+    if outputs:
+        steps = tuple(replace(step, output=outputs.of(step.name)) for step in steps)
+    output = scrub(ending.output)
+    return Run(spec, steps, ending.exit_code, ending.signal, output, transcript.shadows, ending.peak_memory)
+
+
+def _together(names: Sequence[str]) -> Workaround:
+    known = [WORKAROUNDS[name] for name in names if name in WORKAROUNDS]
+    return Workaround(
+        "+".join(each.name for each in known),
+        {key: value for each in known for key, value in each.variables.items()},
+        {key: value for each in known for key, value in each.optimizer_options.items()},
+    )
+
+
+class Transcript:
+    """Follows a worker's messages. A dying child can garble one, so a bad message is passed over."""
+
+    def __init__(self, on_step: Callable[[str], None]) -> None:
+        self.shadows: dict[str, str] = {}
+        self._on_step = on_step
+        self._steps: list[Step] = []
+        self._current = "start"
+        self._progress: Mapping[str, Any] = {}
+        self._since = time.monotonic()
+        self._finished = False
+
+    def hear(self, line: bytes) -> None:
+        try:
+            message: Any = json.loads(line, parse_constant=lambda word: None)  # JSON has no NaN
+        except (ValueError, RecursionError):
+            return
+        if not isinstance(message, dict):
+            return
+        if "begin" in message:
+            self._current, self._since = str(message["begin"]), time.monotonic()
+            self._progress = {}
+            self._on_step(self._current)
+        elif isinstance(message.get("progress"), dict):
+            self._progress = message["progress"]
+        elif "error" in message:
+            error = scrub(str(message["error"])).strip()
+            self._steps.append(Step(self._current, "raised", self._seconds(), self._progress, error))
+        elif isinstance(message.get("values"), dict):
+            self._steps.append(Step(self._current, "done", self._seconds(), message["values"]))
+        elif "shadow" in message:
+            self.shadows[str(message["shadow"])] = str(message.get("path"))
+        elif "finished" in message:
+            self._finished = True
+
+    def steps(self, ending: Ending) -> tuple[Step, ...]:
+        if self._finished:
+            return tuple(self._steps)
+        outcome: Outcome = "crashed"
+        if ending.how != "exited" and ending.how != "signalled":
+            outcome = ending.how
+        return (*self._steps, Step(self._current, outcome, self._seconds(), self._progress))
+
+    def _seconds(self) -> float:
+        return round(time.monotonic() - self._since, 3)
+
+
+# Of a long output, the first lines hold the first error, and the last ones a crash.
+_FIRST_LINES = 30
+_LAST_LINES = 60
+_LONGEST_LINE = 1000
+
+
+class StepOutputs:
+    def __init__(self, marker: str, stop_at: str | None) -> None:
+        self._marker = marker
+        self._stop_at = stop_at
+        self._current: list[str] = []
+        self._lines = {"start": self._current}
+        self._last_straw: tuple[list[str], str] | None = None
+
+    def hear(self, raw: bytes) -> bool:
+        """Returns whether the child should be stopped."""
+        line = raw.decode("utf-8", "replace").rstrip()
+        if line.startswith(self._marker):
+            self._current = self._lines.setdefault(line[len(self._marker) :], [])
+        elif self._stop_at and self._stop_at in line:
+            self._last_straw = self._last_straw or (self._current, line)
+        elif line:
+            self._current.append(line)
+            del self._current[_FIRST_LINES:-_LAST_LINES]
+        return self._last_straw is not None
+
+    def of(self, step: str) -> str:
+        lines = self._lines.get(step, [])
+        kept = [scrub(line)[:_LONGEST_LINE] for line in lines]
+        if self._last_straw and self._last_straw[0] is lines:
+            kept.append(scrub(self._last_straw[1]))
+        return "\n".join(kept)
+
+
+def script_fails(facts: Facts, path: str, timeout: float) -> bool:
+    interpreter = facts.interpreter
+    with scratch_folder() as folder:
+        variables = {**os.environ, "KERAS_BACKEND": "tensorflow", **temporary_files_in(folder)}
+        variables.pop(
+            "__PYVENV_LAUNCHER__", None
+        )  # would make the child believe that it is tfdoctor's Python
+        try:
+            # A copy, so that no file beside the script can win an import.
+            copy = shutil.copyfile(path, os.path.join(folder, "reproducer.py"))
+            # It starts TensorFlow twice, and says nothing that would restart the deadline.
+            ending = supervise(
+                [*interpreter.launcher, interpreter.executable, copy],
+                timeout=2 * timeout,
+                variables=variables,
+            )
+        except OSError as error:
+            raise DoctorError(f"{path} was written, but can't be run ({error.strerror})") from error
+    # A script that fails in its own run on the CPU shows nothing of the GPU.
+    return ending.exit_code != 0 and "subprocess.CalledProcessError" not in ending.output

@@ -1,0 +1,103 @@
+"""conda's environment.yml."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+import yaml
+
+from tfdoctor.gather.projects.collector import Collector
+from tfdoctor.gather.projects.limits import DEEPEST, MOST_YAML_NODES
+from tfdoctor.gather.projects.pixi import platform_marker
+from tfdoctor.gather.projects.requirements import RequirementsReader
+from tfdoctor.gather.projects.source import Source
+from tfdoctor.records.project import Manifest
+
+_LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def read_environment(source: Source, agreed: Collection[str]) -> Manifest:
+    """From the nodes, which know their lines, and keep 3.10 as it was written."""
+    top = _mapping(_compose(source))
+    dependencies = top.get("dependencies")
+    if dependencies is None:
+        source.refuse(None, "it has no `dependencies:`, so it is not a conda environment")
+    collector = Collector(source, "conda", agreed)
+    for node in _items(source, dependencies, "dependencies"):
+        if isinstance(node, yaml.ScalarNode):
+            if node.value and "://" not in node.value:
+                collector.add_conda(node.value, _line(node), marker=_selector(source, node))
+            continue
+        for key, value in _mapping(node).items():
+            if key == "pip":
+                _read_pip(collector, value)
+            elif (selector := re.fullmatch(r"sel\((\w+)\)", key)) and isinstance(value, yaml.ScalarNode):
+                collector.add_conda(value.value, _line(value), marker=platform_marker(selector[1]))
+    return collector.manifest()
+
+
+def _read_pip(collector: Collector, block: yaml.Node) -> None:
+    reader = RequirementsReader(collector)
+    for node in _items(collector.source, block, "pip"):
+        if not isinstance(node, yaml.ScalarNode):
+            collector.source.refuse(_line(node), "each item under `pip:` must be one requirement")
+        reader.read_line(collector, node.value, _line(node), marker=_selector(collector.source, node))
+
+
+def _selector(source: Source, node: yaml.Node) -> str:
+    """conda-lock's `# [osx]`."""
+    line = source.lines[min(_line(node), len(source.lines)) - 1]
+    comment = re.search(r"#\s*\[(linux|win|osx|unix)(?:64)?\]", line)
+    return platform_marker(comment[1]) if comment else ""
+
+
+def _line(node: yaml.Node) -> int:
+    return int(node.start_mark.line) + 1
+
+
+def _mapping(node: yaml.Node | None) -> dict[str, yaml.Node]:
+    pairs = node.value if isinstance(node, yaml.MappingNode) else []
+    return {key.value.lower(): value for key, value in pairs if isinstance(key, yaml.ScalarNode)}
+
+
+def _items(source: Source, node: yaml.Node, key: str) -> list[yaml.Node]:
+    if isinstance(node, yaml.SequenceNode):
+        return list(node.value)
+    if node.value:
+        source.refuse(_line(node), f"`{key}:` must be a list, with `- ` before each package")
+    return []
+
+
+def _compose(source: Source) -> yaml.Node | None:
+    # YAML forbids tabs as indentation, but their meaning is plain.
+    text = re.sub(r"(?m)^[ \t-]*\t", lambda indent: indent[0].expandtabs(4), source.text)
+    try:
+        _refuse_if_huge(source, text)
+        node: yaml.Node | None = yaml.compose(text, Loader=_LOADER)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        source.refuse(line, f"not valid YAML: {error.problem}")
+    except yaml.YAMLError as error:
+        source.refuse(None, f"not valid YAML: {str(error).splitlines()[0]}")
+    return node
+
+
+def _refuse_if_huge(source: Source, text: str) -> None:
+    """Counts what the aliases stand for without building it."""
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    total = 0
+    for event in yaml.parse(text, Loader=_LOADER):
+        total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, total))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = total - before
+        line = event.start_mark.line + 1 if event.start_mark else None
+        if total > MOST_YAML_NODES:
+            source.refuse(line, f"with its aliases, it holds over {MOST_YAML_NODES:,} items")
+        if len(opened) > DEEPEST:
+            source.refuse(line, "it is nested too deeply")

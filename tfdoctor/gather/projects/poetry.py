@@ -1,0 +1,163 @@
+"""Poetry's own tables in pyproject.toml, and poetry.lock."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from packaging.utils import canonicalize_name
+
+from tfdoctor.gather.projects.collector import Collector
+from tfdoctor.gather.projects.locks import Graph, package_line, packages_of
+from tfdoctor.gather.projects.source import Source, listed, strings, table
+from tfdoctor.gather.projects.specifiers import all_of, from_poetry, python_marker
+from tfdoctor.records.project import MAIN, PYTHON, Manifest
+
+_EXTRA = re.compile(r"""extra\s*==\s*["']([^"']+)["']""")
+
+
+def dependency_tables(document: dict[str, Any]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each section, with the keys of its table."""
+    yield MAIN, ("tool", "poetry", "dependencies")
+    yield "group dev", ("tool", "poetry", "dev-dependencies")
+    for group in table(document, "tool", "poetry", "group"):
+        yield (
+            MAIN if group == "main" else f"group {group}",
+            ("tool", "poetry", "group", group, "dependencies"),
+        )
+
+
+def default_groups(document: dict[str, Any]) -> tuple[str, ...]:
+    groups = table(document, "tool", "poetry", "group")
+    names = ["dev", *groups, *table(document, "dependency-groups")]
+    return tuple(f"group {name}" for name in dict.fromkeys(names) if not table(groups, name).get("optional"))
+
+
+def constraints(value: Any) -> list[dict[str, Any]]:
+    return [each if isinstance(each, dict) else {"version": each} for each in listed(value)]
+
+
+def marker_of(constraint: dict[str, Any]) -> str:
+    """Raises ValueError for a Python range that is none."""
+    platforms = re.split(r"\s*\|\|?\s*", str(constraint.get("platform", "")))
+    platform = " or ".join(
+        f"sys_platform {'!=' if name.startswith('!=') else '=='} '{name.lstrip('!= ')}'"
+        for name in platforms
+        if name
+    )
+    python = python_marker(from_poetry(str(constraint["python"]))) if "python" in constraint else ""
+    return all_of(str(constraint.get("markers", "")), platform, python)
+
+
+def sections_of(document: dict[str, Any], name: str, constraint: dict[str, Any], section: str) -> list[str]:
+    if not constraint.get("optional") or section != MAIN:
+        return [section]
+    extras = table(document, "tool", "poetry", "extras")
+    return [
+        f"extra {extra}"
+        for extra, names in extras.items()
+        if name in [canonicalize_name(each) for each in strings(names)]
+    ]
+
+
+def collect_poetry(collector: Collector, document: dict[str, Any]) -> None:
+    # Beside [project.dependencies], Poetry's table only refines what is named there.
+    refines = "dependencies" in table(document, "project")
+    for section, keys in dependency_tables(document):
+        for written, value in table(document, *keys).items():
+            name = canonicalize_name(written)
+            if not collector.wants(name):
+                collector.pass_over(str(value))
+                continue
+            line = collector.source.line_of_key(*keys, written)
+            for constraint in constraints(value):
+                if name == PYTHON:
+                    collector.add_python(constraint.get("version"), line, syntax="poetry")
+                    continue
+                try:
+                    marker = marker_of(constraint)
+                except ValueError:
+                    collector.source.refuse(line, f"'{constraint['python']}' is not a range of Pythons")
+                for each in sections_of(document, name, constraint, section):
+                    collector.add(
+                        name,
+                        str(constraint.get("version", "*")),
+                        line,
+                        marker=marker,
+                        extras=tuple(strings(constraint.get("extras"))),
+                        section=each,
+                        role="constraint" if refines and each == MAIN else "install",
+                        origin="direct" if constraint.keys() & {"git", "path", "url", "file"} else "index",
+                        syntax="poetry",
+                    )
+
+
+def read_poetry_lock(
+    source: Source, document: dict[str, Any], agreed: Collection[str], project: dict[str, Any] | None
+) -> Manifest:
+    """Before Poetry 2, a lock has markers only between packages: the project's own are in `project`."""
+    collector = Collector(source, "poetry", agreed)
+    pythons = table(document, "metadata").get("python-versions")
+    collector.add_python(pythons, source.line_of_key("metadata", "python-versions"))
+    packages = packages_of(source, document, "package")
+    has_markers = any("groups" in package for package in packages)
+    for package in packages:
+        name = canonicalize_name(package["name"])
+        if collector.wants(name):
+            line, version = package_line(source, package), str(package.get("version", ""))
+            origin = "direct" if table(package, "source").get("type", "legacy") != "legacy" else "index"
+            for place in _places(package) if has_markers else [{"node": name}]:
+                collector.add(name, version, line, origin=origin, **place)
+    graph = Graph(source) if has_markers else _graph(source, packages, project)
+    groups = default_groups(project) if project else ("group dev",)
+    return collector.manifest(
+        kind="lock",
+        edges=graph.leading_to(collector),
+        default_sections=groups,
+        markers_known=has_markers or project is not None,
+        relock="poetry lock",
+    )
+
+
+def _places(package: dict[str, Any]) -> Iterator[dict[str, str]]:
+    for group in strings(package.get("groups")):
+        markers = package.get("markers", "")
+        marker = str(markers.get(group, "") if isinstance(markers, dict) else markers)
+        if marker != "<empty>":
+            section = MAIN if group == "main" else f"group {group}"
+            for each in (section, *(f"extra {extra}" for extra in dict.fromkeys(_EXTRA.findall(marker)))):
+                yield {"section": each, "marker": marker}
+
+
+def _graph(source: Source, packages: list[dict[str, Any]], project: dict[str, Any] | None) -> Graph:
+    graph = Graph(source)
+    required = set()
+    for package in packages:
+        parent = canonicalize_name(package["name"])
+        for written, value in table(package, "dependencies").items():
+            child = canonicalize_name(written)
+            required.add(child)
+            for constraint in constraints(value):
+                # The lock lists what a package's extra needs only if that extra is in use.
+                graph.add(parent, child, _EXTRA.sub("os_name != ''", str(constraint.get("markers", ""))))
+    if project is None:
+        for package in packages:
+            name = canonicalize_name(package["name"])
+            if name not in required or name in ("tensorflow", "tensorflow-macos", "jax"):
+                graph.add(MAIN, name)
+        return graph
+    for section, keys in dependency_tables(project):
+        for written, value in table(project, *keys).items():
+            name = canonicalize_name(written)
+            for constraint in constraints(value):
+                for each in sections_of(project, name, constraint, section):
+                    graph.add(each, name, _marker_or_none(constraint))
+    return graph
+
+
+def _marker_or_none(constraint: dict[str, Any]) -> str:
+    try:
+        return marker_of(constraint)
+    except ValueError:  # of a package that is not judged, or pyproject.toml would have been refused
+        return ""

@@ -1,1 +1,0 @@
-"""Takes out of the facts whatever would say whose machine they are from."""

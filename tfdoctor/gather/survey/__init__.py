@@ -1,1 +1,0 @@
-"""Finds the Python environments of this machine, without starting any."""

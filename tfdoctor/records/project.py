@@ -1,0 +1,112 @@
+"""What a project file says of the stack, whatever its format."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from tfdoctor.records import stack
+
+# How a requirement is written in the file that people edit.
+Syntax = Literal["requirements", "pyproject", "poetry", "pipfile", "pixi", "conda", "setup.cfg"]
+
+PYTHON = "python"
+MAIN = ""  # the section that every install includes
+
+# Built only for Linux or Windows. tensorflow-cpu once had wheels for Intel Macs.
+NOT_FOR_MACS = (
+    *(
+        name
+        for name in stack.TENSORFLOWS
+        if name not in ("tensorflow", "tensorflow-macos", "tf-nightly", "tf-nightly-macos")
+    ),
+    "tensorflow-directml",
+    "tensorflow-directml-plugin",
+    "tf-nightly-gpu",
+)
+PLUGINS = (stack.PLUGIN, *stack.JAX_PLUGINS)
+APPLE_DEPENDENCIES = "tensorflow-deps"  # a conda package that pins NumPy and protobuf
+
+
+def is_cuda_library(name: str) -> bool:
+    return name.startswith(("nvidia-cudnn-cu", "nvidia-cublas-cu"))
+
+
+def is_jax_accelerator(name: str) -> bool:
+    """JAX's plugins for hardware that no Mac has."""
+    return name.startswith(("jax-cuda", "jax-rocm", "libtpu"))
+
+
+def is_judged(name: str) -> bool:
+    others = (PYTHON, APPLE_DEPENDENCIES, *NOT_FOR_MACS)
+    is_member = stack.is_member(name) and name not in ("h5py", "grpcio")
+    return is_member or name in others or is_cuda_library(name) or is_jax_accelerator(name)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One requirement, or one locked package. The project's Python is an entry too."""
+
+    name: str  # normalised
+    ranges: tuple[str, ...] = ("",)  # standard specifiers, any one of which will do
+    marker: str = ""
+    extras: tuple[str, ...] = ()
+    section: str = MAIN  # such as "extra gpu" or "group dev"
+    # A constraint and an override install nothing. An override and a replacement silence the other ranges.
+    role: Literal["install", "constraint", "override", "replacement"] = "install"
+    origin: Literal["index", "conda", "direct"] = "index"  # "direct" is a URL, a repository or a path
+    node: str | None = None  # in a lock's graph: the entry counts only if the graph leads to it
+    file: str = ""
+    line: int | None = None
+    syntax: Syntax = "requirements"
+    is_cuda_build: bool = False  # as in conda's jaxlib=*=*cuda*
+
+
+@dataclass(frozen=True)
+class Edge:
+    """In a lock's graph. Each section is a node, from which an install starts."""
+
+    parent: str
+    child: str
+    marker: str = ""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    file: str
+    entries: tuple[Entry, ...] = ()
+    kind: Literal["requirements", "lock", "listing"] = (
+        "requirements"  # an installer adds to wishes, but not to a lock
+    )
+    syntax: Syntax = "requirements"
+    edges: tuple[Edge, ...] = ()  # only those that lead to an entry
+    default_sections: tuple[str, ...] = ()  # installed unless left out
+    includes: tuple[str, ...] = ()  # the real paths of other files that were read as part of it
+    unread: tuple[str, ...] = ()  # the places where it includes a file that is not on this disk
+    platforms: tuple[str, ...] = ()  # markers, of which one holds wherever it is installed; none for anywhere
+    markers_known: bool = True  # false for formats that keep other systems' packages with no marker
+    is_excerpt: bool = False  # a list that was cut down, so that what it lacks proves nothing
+    caps_others: bool = False  # it holds back other packages, which may hold back NumPy in turn
+    source: Manifest | None = None  # of a lock: the file to edit
+    relock: str | None = None  # the command that then renews the lock
+    passed_over: str | None = None  # why it is not judged
+
+
+def _words(name: str) -> set[str]:
+    return set(re.split(r"[^a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def names_mac(name: str) -> bool:
+    """Of a file, an extra or a group."""
+    words = "mac macs macos macosx macbook osx darwin apple metal silicon arm arm64 mps m1 m2 m3 m4 m5"
+    return not _words(name).isdisjoint(words.split())
+
+
+def names_other_system(name: str) -> bool:
+    words = (
+        "linux ubuntu win win32 win64 windows wsl wsl2 cuda nvidia rocm gpu cpu intel x86 amd64 docker colab"
+        " jetson pi rpi hpc cluster server deploy prod production cloud aws heroku ci docs doc rtd"
+        " tpu cuda11 cuda12 cuda13"
+    )
+    return not names_mac(name) and not _words(name).isdisjoint(words.split())
