@@ -5,28 +5,42 @@
 Exits 1 if tfdoctor gets an environment wrong, or a ratio misses its limit.
 """
 
+import functools
 import itertools
 import re
+import shutil
 import sys
 import tempfile
 from importlib import metadata
 from pathlib import Path
 
 from benchmarks.measure import once, side_by_side
-from tests.device import cpu_environment, gpu_environment
-from tests.support import macs
+from tests.integration.rigs import macs
+from tests.integration.rigs.device import cpu_environment, gpu_environment
+from tests.integration.rigs.environments import mac_environment, new_environment, shared_environment
+from tests.support import CACHE, ROOT
 from tests.support.doctor import empty_folder, variables
-from tests.support.environments import mac_environment, shared_environment
 
 BIN = Path(sys.executable).parent
 MEMORY_LIMIT = 80
 VARIABLES = variables(MACOSX_DEPLOYMENT_TARGET="14.0")  # or uv assumes a macOS too old for the wheels
 
 
+@functools.cache
+def installed():
+    """The command as users get it. A checkout reads the table as YAML, and a wheel as JSON."""
+    folder = CACHE / "benchmarked"
+    shutil.rmtree(folder, ignore_errors=True)
+    environment = new_environment(folder, "3.11")
+    return (
+        environment.install("--compile-bytecode", "--refresh-package", "tfdoctor", ROOT).root / "bin/tfdoctor"
+    )
+
+
 def static(environment, *options):
     platform = f"macos-{environment.mac}"
     return [
-        BIN / "tfdoctor",
+        installed(),
         "check",
         "--static",
         "--platform",
@@ -94,7 +108,7 @@ def timed(title, commands, against, limits, rounds):
 def against_pip(name, environment):
     """The pip beside tfdoctor, and the newest, which starts much sooner than older ones."""
     ours = {"tfdoctor, JSON": static(environment, "--format", "json"), "tfdoctor, text": static(environment)}
-    limits = {"tfdoctor, JSON": 0.5, "tfdoctor, text": 0.6}
+    limits = {"tfdoctor, JSON": 0.6, "tfdoctor, text": 0.6}
     newest = shared_environment("3.11", "pip")
     newest_pip = {"pip check": [newest.python, *others(environment)["pip check"][1:]]}
     rivals = {metadata.version("pip"): others(environment), newest.versions()["pip"]: newest_pip}
@@ -129,7 +143,7 @@ def main():
         results.append(timed("Static, by the number of distributions", commands, "50", {"2000": 2}, 15))
     for name, environment in (("tensorflow-cpu", cpu_environment()), ("the test GPU", gpu_environment())):
         commands = {
-            "tfdoctor": [BIN / "tfdoctor", "check", "--python", environment.root],
+            "tfdoctor": [installed(), "check", "--python", environment.root],
             "import tensorflow": [environment.python, "-c", "import tensorflow"],
         }
         results.append(

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import side_by_side
-from tests.reports.fleet import failing, save, team
+from tests.integration.reports.fleet import failing, save, team
 from tests.support.doctor import variables
 
 TFDOCTOR = Path(sys.executable).with_name("tfdoctor")

@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import side_by_side
-from tests.support import macs
+from tests.integration.rigs import macs
+from tests.integration.rigs.pythons import CACHE
 from tests.support.doctor import variables
-from tests.support.pythons import CACHE
 
 TFDOCTOR = Path(sys.executable).with_name("tfdoctor")
 COUNT, LIMIT = 30, 10

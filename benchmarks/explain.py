@@ -18,8 +18,8 @@ from itertools import count, cycle
 from pathlib import Path
 from typing import NamedTuple
 
-from tfdoctor.diagnose.logs.verdict import LOG_IDS
 from tfdoctor.knowledge.cards import load_card
+from tfdoctor.stacks import log_messages
 
 MB = 1_000_000
 MOST_TIMES_GREP = 25
@@ -105,7 +105,7 @@ def main() -> int:
     within = []
     with tempfile.TemporaryDirectory() as folder:
         log, patterns = Path(folder, "log"), Path(folder, "patterns")
-        lines = [as_posix(pattern.line) for id in LOG_IDS for pattern in load_card(id).patterns]
+        lines = [as_posix(pattern.line) for id in log_messages() for pattern in load_card(id).patterns]
         patterns.write_text("\n".join(lines) + "\n")
         print(f"{len(lines)} patterns; CPU seconds")
         for kind in (training, varied):

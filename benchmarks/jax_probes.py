@@ -7,7 +7,7 @@ import argparse
 import sys
 
 from benchmarks.measure import side_by_side
-from tests.jax_backend import BEST_PIN, NEWEST, metal_environment
+from tests.integration.rigs.jax_backend import BEST_PIN, NEWEST, metal_environment
 from tests.support.doctor import COMMAND, empty_folder, variables
 
 MOST_TIMES = 5

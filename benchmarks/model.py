@@ -10,9 +10,9 @@ import sys
 import time
 
 from benchmarks.measure import once
-from tests.device import gpu_environment
-from tests.device.build import DEFAULT_TENSORFLOW
-from tests.models.running import PLANTED, probe, results, saved
+from tests.integration.models.running import PLANTED, probe, results, saved
+from tests.integration.rigs.device import gpu_environment
+from tests.integration.rigs.device.build import DEFAULT_TENSORFLOW
 from tests.support.doctor import empty_folder, variables
 
 DEPTHS = (8, 32, 128, 512)

@@ -10,8 +10,8 @@ import subprocess
 import sys
 import time
 
-from tests.device import gpu_environment
-from tests.device.build import DEFAULT_TENSORFLOW
+from tests.integration.rigs.device import gpu_environment
+from tests.integration.rigs.device.build import DEFAULT_TENSORFLOW
 from tests.support.doctor import empty_folder, tfdoctor, variables
 
 MOST_IMPORTS = 15

@@ -39,6 +39,8 @@ wordings:
     detail: >-
       {plugin} is known to do that in `fit` and `predict`, so that models train wrongly with no error.
       `tfdoctor check` on the Mac, without --static, tests it.
+    for:
+      log: {severity: info} # versions alone are no sign that this log met it
 sources:
   - https://github.com/tensorflow/tensorflow/issues/61650
   - https://github.com/tensorflow/tensorflow/issues/62137

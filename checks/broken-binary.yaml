@@ -5,10 +5,11 @@ about: >-
   symbol. That is common when it was built from source, or when conda and pip packages are mixed.
 fix: Remove the package that the message names, and install it again from a wheel.
 wordings:
-  jax-log:
-    detail: A compiled module that JAX imports lacks a library or a symbol.
   log:
     detail: A compiled module that TensorFlow imports lacks a library or a symbol.
+    for:
+      jax:
+        detail: A compiled module that JAX imports lacks a library or a symbol.
   log-package:
     title: "{package} has a native library that fails to load"
     detail: >-

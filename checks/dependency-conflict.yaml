@@ -12,13 +12,6 @@ wordings:
     title: JAX or its plugin lacks what it needs
     severity: error
     detail: "{unmet}."
-  jax-log:
-    title: The packages around JAX disagree
-    detail: A package that JAX imports is absent, or of a version that does not fit.
-  project-jax:
-    title: The plugin in this file does not take its JAX
-    severity: error
-    detail: "No release of {first} can be installed beside {second}."
   project:
     title: Two TensorFlows in this file exclude each other
     severity: error
@@ -35,6 +28,10 @@ wordings:
     detail: "TensorFlow {tensorflow} does not work with {package} {installed}: {why}. It needs {package}{needs}."
   log:
     detail: A package that TensorFlow imports is absent, or of a version that does not fit.
+    for:
+      jax:
+        title: The packages around JAX disagree
+        detail: A package that JAX imports is absent, or of a version that does not fit.
   log-absent:
     title: TensorFlow lacks a package that it imports
     severity: error

@@ -10,6 +10,10 @@ wordings:
     title: JAX has no GPU
     detail: A GPU is required (--gpu), and JAX reaches a Mac's only through a plugin, of which it has none.
     fix: Install a plugin, with the JAX that it fits. `tfdoctor compat` lists them.
+    for:
+      project:
+        title: A Mac will get no GPU from this file
+        detail: A GPU is required, and nothing here installs a JAX plugin for it.
   jax-not-a-mac:
     title: JAX has no GPU
     detail: A GPU is required (--gpu), and JAX has none on this {system} machine.
@@ -56,16 +60,10 @@ wordings:
       JAX_PLATFORMS, or your code, names "{backend}". Its plugin is not installed for this Python, or the name
       is misspelt: capitals count, and jax-metal's is METAL.
     fix: Let JAX choose, and see which backends it has.
-  project-jax:
-    title: A Mac will get no GPU from this file
-    detail: A GPU is required, and nothing here installs a JAX plugin for it.
   project-julia:
     title: A Mac will get no GPU from this project
     detail: A GPU is required, and {package} reaches a Mac's only through Metal.jl, which is not installed.
     fix: Add it, and put `using Metal` in your code.
-  project:
-    title: A Mac will get no GPU from this file
-    detail: A GPU is required, and nothing here installs the tensorflow-metal plugin.
   nothing-to-probe:
     title: No probe could use the GPU
     detail: A GPU is required (--gpu), and the probes that were asked for need {stack_name}, which is not installed.
@@ -78,6 +76,10 @@ wordings:
     fix: Use the CPU, without the plugin.
   no-plugin:
     detail: A GPU is required (--gpu), and the tensorflow-metal plugin is not installed.
+    for:
+      project:
+        title: A Mac will get no GPU from this file
+        detail: A GPU is required, and nothing here installs the tensorflow-metal plugin.
   not-a-mac:
     detail: A GPU is required (--gpu), and none was found on this {system} machine.
     fix: Leave out --gpu on machines that have none.

@@ -5,9 +5,6 @@ about: >-
   minute, while Python compiles modules and macOS scans libraries.
 fix: If this machine is only slow, allow more time with --timeout. Otherwise try without the plugin.
 wordings:
-  live-jax:
-    title: JAX hangs
-    detail: It was still {doing} after {seconds} s.
   probe:
     title: The GPU hangs
     detail: "{what} was still running on the GPU after {seconds} s, and finishes without the plugin."
@@ -17,3 +14,5 @@ wordings:
     fix: If this machine is only slow, allow more time with --timeout. Otherwise run that part on the CPU.
   deadline:
     detail: It was still {doing} after {seconds} s.
+    for:
+      jax: {title: JAX hangs}

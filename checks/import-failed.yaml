@@ -5,18 +5,16 @@ about: >-
   finding holds the exception, the end of the output, and whether hiding the plugin helps.
 fix: Start from the exception. A new environment rules out a damaged one.
 wordings:
-  jax-import:
-    title: JAX fails at import
-    detail: It raised an exception that tfdoctor does not recognise.
-  jax-later-step:
-    title: JAX imports, but fails at once
-    detail: While {doing}, it raised an exception that tfdoctor does not recognise.
   jax-xla-flags:
     title: XLA_FLAGS holds a flag that this JAX does not have
     detail: JAX ends the process when it meets one. Flags come and go between its releases.
     fix: Take that flag out, here and in your shell's start-up file, or unset the variable.
   import:
     detail: It raised an exception that tfdoctor does not recognise.
+    for:
+      jax: {title: JAX fails at import}
   later-step:
     title: TensorFlow imports, but fails at once
     detail: While {doing}, it raised an exception that tfdoctor does not recognise.
+    for:
+      jax: {title: "JAX imports, but fails at once"}

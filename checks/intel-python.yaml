@@ -7,14 +7,15 @@ about: >-
   Homebrew in /usr/local that was carried over from an older Mac, and a terminal set to open under Rosetta.
 fix: Make a new environment from an arm64 Python.
 wordings:
-  jax:
-    detail: >-
-      It runs under Rosetta, so it gets Intel packages. Those can't use the GPU, and jaxlib refuses to start
-      where the emulator lacks AVX instructions.
   intel-build:
     detail: >-
       It runs under Rosetta, so it gets Intel packages. Those can't use the GPU, and often die with
       "illegal hardware instruction".
+    for:
+      jax:
+        detail: >-
+          It runs under Rosetta, so it gets Intel packages. Those can't use the GPU, and jaxlib refuses to
+          start where the emulator lacks AVX instructions.
   rosetta-shell:
     title: This Python was started as Intel code, under Rosetta
     detail: >-

@@ -19,8 +19,6 @@ wordings:
   absent:
     title: jaxlib is not installed
     detail: jax {jax} can't be imported without it.
-  project:
-    detail: "A Mac gets jax {jax} and jaxlib {jaxlib}, which is {how} than that jax accepts."
   log:
     detail: They are two halves of one release, and one was changed without the other.
   log-absent:

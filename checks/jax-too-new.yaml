@@ -8,32 +8,25 @@ fix: Install the JAX that `tfdoctor compat` names for your Python, or remove jax
 wordings:
   expected:
     detail: >-
-      {plugin} works with JAX up to {newest}, and this environment has {installed}. The GPU may still be
+      {plugin} works with JAX up to {newest}, not with {installed}. The GPU may still be
       listed, but the first operation fails.
   pjrt-api:
     detail: >-
-      {plugin} was built for jaxlib {newest}, and this environment has {installed}. JAX refuses to start it
+      {plugin} was built for jaxlib {newest}, not for {installed}. JAX refuses to start it
       ("Mismatched PJRT plugin PJRT API version") unless ENABLE_PJRT_COMPATIBILITY=1 is set.
     fix: Set ENABLE_PJRT_COMPATIBILITY=1, or install a jax-metal that was built for a newer jaxlib.
+    for:
+      project: {severity: warning} # a file or a log does not show whether the variable is set
+      log: {severity: warning}
   passed-over:
     severity: warning
     detail: >-
-      {plugin} works with JAX up to {newest}, and this environment has {installed}. It does no harm only
+      {plugin} works with JAX up to {newest}, not with {installed}. It does no harm only
       while a variable keeps JAX on another backend.
   successor:
     title: JAX is too new for {plugin}
-    detail: It needs {needs}, and this environment has {installed}.
+    detail: It needs {needs}, so it can't work with {installed}.
     fix: Install the JAX that the plugin asks for, or remove the plugin and use the CPU.
-  project:
-    detail: >-
-      {plugin} works up to jaxlib {newest}, and a Mac gets {found}. The GPU will be listed, and the first
-      operation on it will fail.
-  project-variable:
-    severity: warning
-    detail: "{plugin} works up to jaxlib {newest}. With {found}, it starts only where {variable}=1 is set."
-  project-successor:
-    title: JAX is too new for {plugin}
-    detail: "It takes {package}{needs}, and the files ask for {found}."
   log:
     detail: jax-metal has not been updated since 2024, and can't run what this JAX hands it.
 patterns:

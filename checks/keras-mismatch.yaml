@@ -5,20 +5,10 @@ about: >-
   TensorFlow imports without a Keras that fits, and fails at the first use of tf.keras.
 fix: Install a Keras in the range that this TensorFlow works with.
 wordings:
-  project-break:
-    detail: "TensorFlow {tensorflow} does not work with {asked}: {why}. It needs keras{needs}."
   project-open:
     detail: >-
       Nothing here holds Keras back, so an installer picks one that is too new for TensorFlow {tensorflow}:
       {why}. It needs keras{needs}.
-  project-below:
-    detail: "{asked} is too old. TensorFlow {tensorflow} needs keras{needs}."
-  project-above:
-    title: Keras is newer than this TensorFlow asks for
-    severity: warning
-    detail: >-
-      TensorFlow {tensorflow} asks for keras{needs}. {asked} is not known to break it, but an installer
-      may refuse the two together.
   known-break:
     detail: "TensorFlow {tensorflow} does not work with Keras {installed}: {why}. It needs keras{needs}."
   below-floor:

@@ -5,12 +5,6 @@ about: >-
   finding holds the step, the signal, the end of the output, and whether hiding the plugin helps.
 fix: Try without the plugin, or in a new environment.
 wordings:
-  live-jax:
-    title: JAX crashes Python
-    detail: Python ended ({ending}) while {doing}.
-  live-jax-memory:
-    title: JAX runs out of memory
-    detail: It took most of this machine's memory while {doing}, so tfdoctor stopped it.
   probe:
     title: The GPU crashes Python
     detail: "{what} ended the process ({ending}) on the GPU, and runs without the plugin."
@@ -31,13 +25,21 @@ wordings:
     fix: Run that part on the CPU.
   signal:
     detail: Python died with {signal} while {doing}.
+    for:
+      jax: {title: JAX crashes Python, detail: "Python ended ({ending}) while {doing}."}
   illegal-instruction:
     detail: Python died with SIGILL while {doing}. A library used an instruction that this CPU does not have.
+    for:
+      jax: {title: JAX crashes Python, detail: "Python ended ({ending}) while {doing}."}
   exit:
     detail: Python stopped with status {exit_code} while {doing}.
+    for:
+      jax: {title: JAX crashes Python, detail: "Python ended ({ending}) while {doing}."}
   memory:
     title: TensorFlow runs out of memory
     detail: It took most of this machine's memory while {doing}, so tfdoctor stopped it.
+    for:
+      jax: {title: JAX runs out of memory}
   log:
     title: Python crashed in native code
     detail: The log shows no cause that tfdoctor knows. `tfdoctor check` tells whether the plugin is to blame.

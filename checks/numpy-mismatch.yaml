@@ -14,32 +14,15 @@ wordings:
     title: NumPy does not fit this JAX
     detail: NumPy {installed} is too old. {asker} needs numpy{needs}.
     fix: Install a NumPy that this JAX works with.
-  jax-log:
-    title: NumPy does not fit this JAX
-    detail: A native module was compiled against another NumPy than the one that is installed.
-    fix: Install a NumPy that this JAX works with.
-  project-jax:
-    title: NumPy does not fit this jaxlib
-    detail: "jaxlib {jaxlib} does not work with {asked}: {why}. It needs numpy{needs}."
   project-jax-open:
     title: NumPy does not fit this jaxlib
     detail: >-
-      Nothing here holds NumPy back, so an installer picks one that is too new for jaxlib {jaxlib}: {why}.
+      Nothing here holds NumPy back, so an installer picks one that is too new for {asker}: {why}.
       It needs numpy{needs}.
-  project-break:
-    detail: "TensorFlow {tensorflow} does not work with {asked}: {why}. It needs numpy{needs}."
   project-open:
     detail: >-
       Nothing here holds NumPy back, so an installer picks one that is too new for TensorFlow {tensorflow}:
       {why}. It needs numpy{needs}.
-  project-below:
-    detail: "{asked} is too old. TensorFlow {tensorflow} needs numpy{needs}."
-  project-above:
-    title: NumPy is newer than this TensorFlow asks for
-    severity: warning
-    detail: >-
-      TensorFlow {tensorflow} asks for numpy{needs}. {asked} is not known to break it, but an installer
-      may refuse the two together.
   known-break:
     detail: "TensorFlow {tensorflow} does not work with NumPy {installed}: {why}. It needs numpy{needs}."
   below-floor:
@@ -53,6 +36,10 @@ wordings:
     detail: TensorFlow {tensorflow} can't be imported without it.
   log:
     detail: A native module was compiled against another NumPy than the one that is installed.
+    for:
+      jax:
+        title: NumPy does not fit this JAX
+        fix: Install a NumPy that this JAX works with.
   log-newer:
     title: NumPy 2 is too new for a package here
     detail: That package was built for NumPy 1, as TensorFlow was up to 2.17.

@@ -7,12 +7,14 @@ about: >-
   library under its old name does not help: symbols are missing as well.
 fix: Install a TensorFlow that the plugin fits, or remove the plugin and use the CPU.
 wordings:
-  project-library:
-    title: TensorFlow will fail at import on a Mac
+  table-library:
     detail: "{plugin} needs a library that TensorFlow {tensorflow} no longer has."
-  project-symbols:
-    title: TensorFlow will fail at import on a Mac
+    for:
+      project: {title: TensorFlow will fail at import on a Mac}
+  table-symbols:
     detail: "{plugin} was built for another TensorFlow, and can't load into {tensorflow}."
+    for:
+      project: {title: TensorFlow will fail at import on a Mac}
   library:
     detail: "{plugin} needs the library {first_missing}, which TensorFlow {tensorflow} does not provide under that name."
   symbols:

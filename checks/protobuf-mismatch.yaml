@@ -6,20 +6,10 @@ about: >-
   cap, with no known break, is a warning.
 fix: Install a protobuf in the range that this TensorFlow works with.
 wordings:
-  project-break:
-    detail: "TensorFlow {tensorflow} does not work with {asked}: {why}. It needs protobuf{needs}."
   project-open:
     detail: >-
       Nothing here holds protobuf back, so an installer picks one that is too new for TensorFlow {tensorflow}:
       {why}. It needs protobuf{needs}.
-  project-below:
-    detail: "{asked} is too old. TensorFlow {tensorflow} needs protobuf{needs}."
-  project-above:
-    title: protobuf is newer than this TensorFlow asks for
-    severity: warning
-    detail: >-
-      TensorFlow {tensorflow} asks for protobuf{needs}. {asked} is not known to break it, but an installer
-      may refuse the two together.
   known-break:
     detail: "TensorFlow {tensorflow} does not work with protobuf {installed}: {why}. It needs protobuf{needs}."
   below-floor:

@@ -9,9 +9,9 @@ wordings:
   command:
     title: "`{command}` belongs to another Python"
     detail: It leads to {leads_to}, not to {python}, which has TensorFlow.
-  command-jax:
-    title: "`{command}` belongs to another Python"
-    detail: It leads to {leads_to}, not to {python}, which has JAX.
+    for:
+      jax:
+        detail: It leads to {leads_to}, not to {python}, which has JAX.
   installed-elsewhere:
     title: "`{command}` belongs to another Python"
     detail: It leads to {leads_to}, which has TensorFlow. {python} does not.

@@ -4,7 +4,7 @@
     /tmp/fuzz/bin/python scripts/fuzz_macho.py /tmp/corpus --wheels ENV --seconds 600
 
 ENV is any folder that holds unpacked wheels. An input that crashes, hangs or fills memory is saved beside
-the corpus: keep it as a case in tests/macho/test_corrupt.py.
+the corpus: keep it as a case in tests/integration/macho/test_corrupt.py.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ import atheris
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from tests.macho.build import REEXPORT, SYSTEM, WEAK, Bind, Needs, macho, universal
+from tests.support.macho import REEXPORT, SYSTEM, WEAK, Bind, Needs, macho, universal
 
 with atheris.instrument_imports(include=["tfdoctor"]):
     from tfdoctor.gather.environment.binaries import read_binary

@@ -9,8 +9,8 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from tfdoctor.diagnose.logs.verdict import LOG_IDS
 from tfdoctor.knowledge.cards import Card, card_ids, load_card
+from tfdoctor.stacks import log_messages
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "checks.md"
 INTRODUCTION = """\
@@ -48,7 +48,7 @@ def page() -> str:
     cards = [load_card(id) for id in card_ids()]
     table = "| Id | Severity | In logs | Meaning |\n|---|---|---|---|\n" + "".join(
         f"| [{card.id}](#{card.id}) | {card.severity} | "
-        f"{'yes' * (card.id in LOG_IDS)} | {escaped(card.title)} |\n"
+        f"{'yes' * (card.id in log_messages())} | {escaped(card.title)} |\n"
         for card in cards
     )
     return "\n".join([INTRODUCTION, table, *(part for card in cards for part in section(card))])

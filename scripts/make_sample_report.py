@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from tests.support import macs
+from tests.integration.rigs import macs
 from tfdoctor.api.check import check
 from tfdoctor.api.report import redacted_report
 from tfdoctor.gather.saved.identity import Identity, gather_identity

@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.models.running import KERAS_2, KERAS_3, PLANTED, outcomes, probe, run_script, saved
+from tests.integration.models.running import KERAS_2, KERAS_3, PLANTED, outcomes, probe, run_script, saved
 
 
 def healthy(tensorflow, model):

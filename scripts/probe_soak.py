@@ -10,8 +10,8 @@ import sys
 import time
 from contextlib import ExitStack, contextmanager
 
-from tests.device import gpu_environment
-from tests.device.build import DEFAULT_TENSORFLOW
+from tests.integration.rigs.device import gpu_environment
+from tests.integration.rigs.device.build import DEFAULT_TENSORFLOW
 from tests.support.doctor import tfdoctor
 
 TRUE_OF_THE_TEST_GPU = {"xla-unsupported"}

@@ -27,7 +27,7 @@ from scripts.compat_table.store import Store  # noqa: E402
 from tfdoctor.knowledge.compat import Compat  # noqa: E402
 from tfdoctor.knowledge.data import KnowledgeError, parse_yaml  # noqa: E402
 from tfdoctor.macho.files import BadFile  # noqa: E402
-from tfdoctor.render.compat import compat_markdown  # noqa: E402
+from tfdoctor.stacks.compat.page import compat_markdown  # noqa: E402
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

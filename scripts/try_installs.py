@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support import installs
+from tests.integration.rigs import installs
 
 
 def main() -> int:

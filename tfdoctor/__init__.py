@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from tfdoctor.api.envs import envs
     from tfdoctor.api.explain import explain
     from tfdoctor.api.fix import fix
-    from tfdoctor.api.model_probe import probe_model
-    from tfdoctor.api.probe import probe
+    from tfdoctor.api.probe import probe, probe_model
     from tfdoctor.api.report import report
+    from tfdoctor.records.errors import DoctorError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -30,15 +30,9 @@ __all__ = [
     "report",
 ]
 
+# Any other name is in the module of api/ that is named after it.
 _HOMES = {
-    "check": "api.check",
-    "compare": "api.compare",
-    "envs": "api.envs",
-    "explain": "api.explain",
-    "fix": "api.fix",
-    "probe": "api.probe",
-    "probe_model": "api.model_probe",
-    "report": "api.report",
+    "probe_model": "api.probe",
     "Report": "api.display",
     "ReportError": "api.display",
     "DoctorError": "records.errors",
@@ -49,9 +43,10 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
     def __getattr__(name):
         import importlib
 
-        if name not in _HOMES:
+        if name not in __all__:
             raise AttributeError(f"module 'tfdoctor' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"tfdoctor.{_HOMES[name]}"), name)
+        home = _HOMES.get(name, f"api.{name}")
+        return getattr(importlib.import_module(f"tfdoctor.{home}"), name)
 
     def __dir__():
         return sorted({*globals(), *__all__})

@@ -38,4 +38,4 @@ jobs:
         run: tfdoctor probe --python .metal --gpu --fail-on never -v
       - name: Tests for real Metal
         if: ${{ !cancelled() && steps.install.outcome == 'success' }}
-        run: python -m pytest tests/metal -m metal -v
+        run: python -m pytest tests/integration/metal -m metal -v

@@ -23,7 +23,7 @@ jobs:
       - name: Install tfdoctor
         run: python -m pip install . pytest
       - name: Tests for Windows
-        run: python -m pytest tests/windows/native -v
+        run: python -m pytest tests/integration/windows/native -v
       - name: Make an environment
         run: python -m venv .jax
       - name: Install JAX in it

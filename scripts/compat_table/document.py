@@ -15,7 +15,7 @@ from typing import TypeVar
 from packaging.version import Version
 
 from scripts.compat_table.measure import MeasureError, Pair, Release
-from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS
+from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, PLUGIN
 from tfdoctor.records.packages import Link
 
 _Item = TypeVar("_Item")
@@ -122,7 +122,7 @@ def _build(release: Release) -> Iterator[str]:
     if not release.has_code:
         # tensorflow-macos 2.15.1 requires only itself.
         target = next(
-            (name for name in TENSORFLOWS if name in release.requires and name != release.name), None
+            (name for name in MAC_TENSORFLOWS if name in release.requires and name != release.name), None
         )
         yield f"forwards_to: {target}" if target else "empty: true"
     if release.requires:

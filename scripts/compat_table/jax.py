@@ -16,7 +16,7 @@ from scripts.compat_table.index import Index, Wheel
 from scripts.compat_table.measure import DOWNLOADS_AT_ONCE, MeasureError, Release, declared_requirements
 from scripts.compat_table.store import JAX_VERSION_FILE, Store
 from tfdoctor.knowledge.ranges import simplest, spelled
-from tfdoctor.records.stack import JAX_PLUGINS
+from tfdoctor.stacks.jax.found import JAX_PLUGINS
 
 _RECORDED_REQUIREMENTS = ("jax", "jaxlib", "numpy", "ml-dtypes")
 _FIRST_JAX = Version("0.4")  # a few wheels of 0.1 come before a long run of source releases

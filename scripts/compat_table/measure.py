@@ -15,12 +15,12 @@ from packaging.version import Version
 from scripts.compat_table.index import Index, Wheel
 from scripts.compat_table.store import PLUGIN_FOLDER, Store
 from tfdoctor.gather.environment.binaries import link_plugin, tensorflow_libraries
-from tfdoctor.knowledge.compat import PLUGIN, TENSORFLOWS
+from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, PLUGIN
 from tfdoctor.macho.image import read_image
 from tfdoctor.records.packages import Link
 
 _FIRST_TENSORFLOW = (2, 5)  # the first that takes plugins
-_RECORDED_REQUIREMENTS = ("numpy", "protobuf", "keras", "ml-dtypes", *TENSORFLOWS)
+_RECORDED_REQUIREMENTS = ("numpy", "protobuf", "keras", "ml-dtypes", *MAC_TENSORFLOWS)
 DOWNLOADS_AT_ONCE = 4
 
 
@@ -63,7 +63,7 @@ def measure(index: Index, store: Store, progress: Callable[[str], None]) -> tupl
             if plugin.machine == tensorflow.machine
         ]
 
-    wheels = [wheel for name in (*TENSORFLOWS, PLUGIN) for wheel in index.mac_wheels(name)]
+    wheels = [wheel for name in (*MAC_TENSORFLOWS, PLUGIN) for wheel in index.mac_wheels(name)]
     with ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
         releases = list(pool.map(read, _by_release(wheels)))
         plugins = [

@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 from functools import cached_property
 
-from tests.support.pythons import CACHE
+from tests.support import CACHE
 from tests.support.schema import validate_output
 
 COMMAND = [sys.executable, "-m", "tfdoctor"]
@@ -53,7 +53,14 @@ class Result:
 
 def variables(**extra):
     kept = {name: value for name, value in os.environ.items() if not name.startswith(_PERSONAL)}
-    return {**kept, "COLUMNS": "80", "KERAS_HOME": str(CACHE / "keras"), **extra}
+    # oneDNN is on only for some CPUs, and never on a Mac. It changes which ops work, and how they round.
+    return {
+        **kept,
+        "TF_ENABLE_ONEDNN_OPTS": "0",
+        "COLUMNS": "80",
+        "KERAS_HOME": str(CACHE / "keras"),
+        **extra,
+    }
 
 
 def heed_ctrl_c():

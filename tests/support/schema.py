@@ -2,9 +2,10 @@
 
 import functools
 import json
-from pathlib import Path
 
-SCHEMA = json.loads((Path(__file__).parents[2] / "docs" / "schema.json").read_text("utf-8"))
+from tests.support import ROOT
+
+SCHEMA = json.loads((ROOT / "docs" / "schema.json").read_text("utf-8"))
 
 
 @functools.cache

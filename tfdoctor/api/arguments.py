@@ -14,13 +14,15 @@ from tfdoctor.records.facts import Request
 from tfdoctor.records.report import INTERNAL_ERROR
 
 StrPath = Union[str, "os.PathLike[str]"]
+_LONGEST_TIMEOUT = 24 * 3600
 
 
 def paths_in(given: StrPath | Iterable[StrPath]) -> list[str]:
     return [os.fspath(path) for path in ([given] if isinstance(given, (str, os.PathLike)) else given)]
 
 
-_LONGEST_TIMEOUT = 24 * 3600
+def names_in(given: Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
 
 
 def with_policy(request: Request, near: str | None = None) -> Request:
@@ -34,7 +36,7 @@ def with_policy(request: Request, near: str | None = None) -> Request:
 
 
 def ids_to_ignore(ids: Iterable[str]) -> frozenset[str]:
-    wanted = frozenset([ids] if isinstance(ids, str) else ids)
+    wanted = frozenset(names_in(ids))
     for id in sorted(wanted):
         if id not in card_ids():
             raise DoctorError(f"there is no check '{id}' to ignore{did_you_mean(id, card_ids())}")

@@ -45,6 +45,7 @@ def check(
     check_timeout(timeout)
     paths = paths_in(files)
     if paths:
+        # Imported late, here and below: together these would slow the start of a plain check by half.
         from tfdoctor.api.projects import check_files
 
         if before_install or kernel is not None:
@@ -79,24 +80,18 @@ def _check_saved(found: SavedReportFound, gpu: bool, cpu: bool, ignored: frozens
 
     saved = load_saved(found.name, found.document)
     if gpu or cpu:
-        saved = replace(
-            saved, facts=replace(saved.facts, request=replace(saved.facts.request, gpu=gpu, cpu=cpu))
-        )
+        request = replace(saved.facts.request, gpu=gpu, cpu=cpu)
+        saved = replace(saved, facts=replace(saved.facts, request=request))
     return judge_saved(saved, ignored)
 
 
 @contextmanager
 def examined(
-    python: StrPath | None,
-    kernel: str | None,
-    host: Host,
-    request: Request,
-    timeout: float | None,
+    python: StrPath | None, kernel: str | None, host: Host, request: Request, timeout: float | None
 ) -> Iterator[tuple[Facts, str]]:
     """The static facts, and a sentence on the kernel, whose variables stay set within the block."""
     if kernel is None:
-        given = None if python is None else os.fspath(python)
-        yield gather_environment(given, host, request, timeout), ""
+        yield gather_environment(python, host, request, timeout), ""
         return
     from tfdoctor.gather.environment.notebooks import kernel_named, with_variables
 

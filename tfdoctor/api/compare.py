@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 
 from tfdoctor.api.arguments import StrPath, ids_to_ignore, paths_in
 from tfdoctor.api.saved import judge_saved
-from tfdoctor.diagnose.compare.profile import Profile, profile_of
 from tfdoctor.gather.environment import layout, locate
+from tfdoctor.gather.environment.shell import DIALECT
 from tfdoctor.gather.files import list_folder
 from tfdoctor.gather.saved.reports import read_saved
 from tfdoctor.knowledge.compat import load_compat
@@ -24,6 +24,8 @@ from tfdoctor.records.comparison import LeftOut
 from tfdoctor.records.errors import DoctorError, UnusableReport
 from tfdoctor.records.machine import Shell
 from tfdoctor.render.shell import command_line
+from tfdoctor.render.terminal import Terminal
+from tfdoctor.stacks import STACKS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +35,6 @@ class Comparison(records.Comparison):
     def render(self, format: str = "text", verbose: bool = False) -> str:
         """As `--format` prints it."""
         from tfdoctor.render.comparison import render_comparison
-        from tfdoctor.render.terminal import Terminal
 
         return render_comparison(self, format, Terminal(), verbose)
 
@@ -62,7 +63,8 @@ def compare(
     ignored = ids_to_ignore(ignore)
     if importlib.util.find_spec("pandas") is None:
         raise DoctorError(f"compare needs pandas. {install_command('pandas')}")
-    from tfdoctor.diagnose.compare.team import compare_profiles
+    from tfdoctor.diagnose.compare import compare_profiles
+    from tfdoctor.diagnose.compare.profile import Profile, profile_of
 
     files = _files(paths_in(reports))
     profiles: list[Profile] = []
@@ -75,7 +77,8 @@ def compare(
         except UnusableReport as error:
             left_out.append(LeftOut(file, error.reason))
         else:
-            profiles.append(profile_of(label, file, report, saved.facts, with_figures=len(profiles) < 2))
+            with_figures = len(profiles) < 2
+            profiles.append(profile_of(label, file, report, saved.facts, STACKS, with_figures=with_figures))
     if not profiles:
         others = f", nor can the {len(left_out) - 1} other{'s' * (len(left_out) > 2)}"
         raise DoctorError(f"{left_out[0].file} can't be used ({left_out[0].reason}){others}")
@@ -100,10 +103,9 @@ def _files(paths: Sequence[str]) -> list[str]:
 
 def _reports_in(folder: str) -> list[str]:
     # macOS leaves a ._NAME beside each file in an archive.
-    names = (
-        name for name in list_folder(folder) if name.lower().endswith(".json") and not name.startswith(".")
-    )
-    return [path for name in names if os.path.isfile(path := os.path.join(folder, name))]
+    names = (name for name in list_folder(folder) if not name.startswith("."))
+    paths = (os.path.join(folder, name) for name in names if name.lower().endswith(".json"))
+    return list(filter(os.path.isfile, paths))
 
 
 def _labels(files: Sequence[str]) -> list[str]:
@@ -122,7 +124,7 @@ def install_command(package: str) -> str:
     """A sentence that ends in the command."""
     prefix, packages = Path(sys.prefix), [package]
     # Beside TensorFlow, the package must not move the NumPy that TensorFlow was chosen with.
-    if layout.holds(prefix, "tensorflow", "jax"):
+    if layout.holds(prefix, *(stack.name for stack in STACKS)):
         with suppress(importlib.metadata.PackageNotFoundError):
             packages.append(f"numpy=={importlib.metadata.version('numpy')}")
     if os.path.exists(prefix / "pipx_metadata.json"):
@@ -133,6 +135,4 @@ def install_command(package: str) -> str:
         words = ["uv", "pip", "install", "--python", sys.executable, *packages]
     else:
         words = [sys.executable, "-m", "pip", "install", *packages]
-    return (
-        f"Install it with: {command_line(Shell(dialect='powershell' if os.name == 'nt' else 'posix'), words)}"
-    )
+    return f"Install it with: {command_line(Shell(dialect=DIALECT), words)}"

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from tfdoctor.records import report as records
+from tfdoctor.render.formats import FORMATS, render
+from tfdoctor.render.terminal import Terminal
 
 
 class ReportError(Exception):
@@ -24,9 +26,6 @@ class Report(records.Report):
 
     def render(self, format: str = "text", verbose: bool = False) -> str:
         """As `--format` prints it."""
-        from tfdoctor.render.formats import FORMATS, render
-        from tfdoctor.render.terminal import Terminal
-
         if format not in FORMATS:
             raise ValueError(f"format must be one of {', '.join(FORMATS)}")
         return render(self, format, Terminal(), verbose)
@@ -37,6 +36,6 @@ class Report(records.Report):
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        from tfdoctor.render.html import report_html
+        from tfdoctor.render.documents import report_html
 
         return report_html(self)

@@ -13,12 +13,18 @@ from tfdoctor.gather.environment import layout
 from tfdoctor.gather.environment.host import gather_host
 from tfdoctor.gather.environment.kernels import Kernel, find_kernels
 from tfdoctor.gather.environment.notebooks import default_python, jupyter_python, points_nowhere
+from tfdoctor.gather.environment.shell import DIALECT
 from tfdoctor.gather.environment.survey import Candidates, find_candidates, identity
 from tfdoctor.gather.policy import find_policy
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.records import survey as records
 from tfdoctor.records.facts import Policy, Request
+from tfdoctor.records.machine import Shell
 from tfdoctor.records.survey import EnvironmentRow, KernelRow, Verdict
+from tfdoctor.render.shell import command_line, short_path
+from tfdoctor.render.survey import render_survey
+from tfdoctor.render.terminal import Terminal
+from tfdoctor.stacks import version_columns
 
 _WORST_FIRST = ("error", "warning", "ok", "skipped", "unused")
 
@@ -26,10 +32,7 @@ _WORST_FIRST = ("error", "warning", "ok", "skipped", "unused")
 class Survey(records.Survey):
     def render(self, format: str = "text") -> str:
         """As `--format` prints it."""
-        from tfdoctor.render.survey import render_survey
-        from tfdoctor.render.terminal import Terminal
-
-        return render_survey(self, format, Terminal(), os.path.expanduser("~"))
+        return render_survey(self, version_columns, format, Terminal(), os.path.expanduser("~"))
 
     def __str__(self) -> str:
         return self.render().rstrip()
@@ -75,13 +78,10 @@ def envs(
 
 def next_step(survey: Survey, platform: str | None, macos: str | None) -> str:
     """The command that says more of the worst environment, and gives its cure."""
-    from tfdoctor.records.machine import Shell
-    from tfdoctor.render.shell import command_line, short_path
-
     troubled = [row for row in survey.environments if row.verdict.status in ("error", "warning")]
     if not troubled:
         return ""
-    shell = Shell(os.getcwd(), dialect="powershell" if os.name == "nt" else "posix")
+    shell = Shell(os.getcwd(), dialect=DIALECT)
     path = next((row for row in troubled if row.default), troubled[0]).path
     mac = [*(["--platform", platform] if platform else []), *(["--macos", macos] if macos else [])]
     return command_line(shell, ["tfdoctor", "check", "--python", short_path(shell, path), *mac])
@@ -123,13 +123,6 @@ def _kernel_row(
     else:
         row = rows[identity(kernel.python)]
         verdict = next(own_answers).verdict if kernel.variables else row.verdict
-    executable, environment = str(kernel.python) if kernel.python else None, row.path if row else None
-    return KernelRow(
-        kernel.name,
-        kernel.display_name,
-        kernel.file,
-        executable,
-        environment,
-        tuple(kernel.variables),
-        verdict,
-    )
+    python = str(kernel.python) if kernel.python else None
+    environment, variables = row.path if row else None, tuple(kernel.variables)
+    return KernelRow(kernel.name, kernel.display_name, kernel.file, python, environment, variables, verdict)

@@ -14,18 +14,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tfdoctor.api.judging import judge
 from tfdoctor.gather.environment.facts import facts_around
 from tfdoctor.gather.environment.interpreter import START_TIMEOUT, NotExaminable, gather_interpreter
 from tfdoctor.gather.environment.locate import GIVEN, Choice
 from tfdoctor.gather.saved.loader import load_record
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.process.supervise import supervise
-from tfdoctor.records import stack
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.facts import Facts, Request
 from tfdoctor.records.machine import Host, Interpreter
 from tfdoctor.records.report import INTERNAL_ERROR
 from tfdoctor.records.survey import Verdict
+from tfdoctor.stacks import STACKS
 
 # A thread only waits for an interpreter to start, and one that hangs holds its thread.
 _THREADS = 8
@@ -78,26 +79,18 @@ def _examine(python: str, started: Future[Interpreter], order: Order) -> Answer:
 
 
 def _verdict(facts: Facts) -> Verdict:
-    from tfdoctor.api.judging import judge
-
     interpreter = facts.interpreter
     if (interpreter.trouble and not facts.host.assumed) or interpreter.trouble == "fails":
         summary = f"its Python {interpreter.trouble_detail}"
         return Verdict("error", summary, ("environment-unreadable",), versions=judge(facts).versions)
-    if not _has_framework([each.name for each in facts.packages.distributions]):
+    names = [each.name for each in facts.packages.distributions]
+    if not any(name in stack.frameworks or stack.is_plugin(name) for name in names for stack in STACKS):
         return Verdict("unused", "no TensorFlow or JAX")
     report = judge(facts)
     found = [finding for finding in report.findings if finding.severity != "info"]
     summary = found[0].title if found else "its files show nothing wrong"
-    return Verdict(
-        report.status, summary, tuple(dict.fromkeys(f.id for f in found)), versions=report.versions
-    )
-
-
-def _has_framework(names: Sequence[str]) -> bool:
-    return any(
-        name in (*stack.TENSORFLOWS, *stack.JAX_MEMBERS) or stack.may_be_plugin(name) for name in names
-    )
+    ids = tuple(dict.fromkeys(finding.id for finding in found))
+    return Verdict(report.status, summary, ids, versions=report.versions)
 
 
 _MOST_HELPERS = 8
@@ -155,10 +148,8 @@ def _ask(order: Order, variables: Mapping[str, str], on_answer: Callable[[], Non
 
     marker = os.urandom(8).hex()
     try:
-        own_path = [
-            *(folder for folder in sys.path if folder and folder != os.getcwd()),
-            str(Path(__file__).parents[2]),
-        ]
+        own_path = [folder for folder in sys.path if folder and folder != os.getcwd()]
+        own_path.append(str(Path(__file__).parents[2]))
         ending = supervise(
             [sys.executable, "-I", "-c", _START, marker, json.dumps(order, default=vars), *own_path],
             timeout=(order.timeout or START_TIMEOUT) + _GRACE,

@@ -6,25 +6,28 @@ import io
 import os
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import BinaryIO
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore
 from tfdoctor.api.display import Report
-from tfdoctor.diagnose.logs.attribution import is_ours
+from tfdoctor.diagnose.logs.attribution import in_our_stack
 from tfdoctor.diagnose.logs.blocks import blocks_of
 from tfdoctor.diagnose.logs.clues import ClueReader
 from tfdoctor.diagnose.logs.scan import Scanner
-from tfdoctor.diagnose.logs.settle import settled, unsettled, with_environment
-from tfdoctor.diagnose.logs.verdict import LOG_IDS, judge_log
+from tfdoctor.diagnose.logs.verdict import judge_log, settled, unsettled, with_versions
+from tfdoctor.diagnose.registry import Message
+from tfdoctor.diagnose.setups.log import LogSetup
 from tfdoctor.gather.logs import Log, read_log
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.knowledge.cards import card_ids, load_card
 from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.plan.log_cures import with_cure
+from tfdoctor.plan.recipes import make_plan, with_plan
 from tfdoctor.records.errors import DoctorError, did_you_mean
 from tfdoctor.records.log import Clues, Hit
-from tfdoctor.records.report import SEVERITIES, Finding, Fix, Plan
+from tfdoctor.records.report import SEVERITIES, Finding, Fix
+from tfdoctor.stacks import JUDGED, STACKS, log_messages
+from tfdoctor.stacks.julia import JULIA_STACK
 
 _ALL_IGNORED = "The log shows no known fault but what you chose to ignore."
 
@@ -95,46 +98,48 @@ def _inert(text: str) -> str:
     return re.sub(r"(?<!\S)::", ": :", scrub(text)).replace("##[", "## [").replace("##vso[", "## vso[")
 
 
-def _scan(log: Log) -> tuple[list[Hit], Clues]:
-    scanner, reader = Scanner(LOG_IDS, _inert), ClueReader()
+def _scan(log: Log, messages: Mapping[str, Message]) -> tuple[list[Hit], Clues]:
+    scanner, reader = Scanner(messages, _inert), ClueReader((*STACKS, JULIA_STACK), JUDGED)
     for block in blocks_of(log.chunks):
         scanner.read(block)
         reader.read(block)
     clues = reader.clues()
-    return [hit for hit in scanner.hits() if is_ours(hit, clues)], clues
+    return [hit for hit in scanner.hits() if (messages[hit.id].is_ours or in_our_stack)(hit, clues)], clues
 
 
 def _report(log: Log, name: str, environment: Report | None, ignore: frozenset[str]) -> Report:
-    compat = load_compat()
+    messages = log_messages()
     # The log alone says whose message it is; the environment only helps with the cause and the cure.
-    hits, clues = _scan(log)
+    hits, clues = _scan(log, messages)
     facts = environment.facts if environment else None
-    known = with_environment(clues, facts) if facts else clues
-    cured: dict[str, tuple[Finding, Plan | None]] = {}
-    for finding in judge_log(hits, known, compat, name, log.numbered):
-        finding, plan = _cured(finding, known, environment)
-        cured.setdefault(finding.id, (finding, plan))
-    ranked = sorted(cured.values(), key=lambda each: SEVERITIES.index(each[0].severity))
-    kept = [(finding, plan) for finding, plan in ranked if finding.id not in ignore]
+    setup = LogSetup(clues, STACKS, [shown for hit in hits for shown in messages[hit.id].shows], facts)
+    seen = judge_log(hits, setup, messages, name, log.numbered)
+    own: dict[str, Finding] = {}
+    if environment:
+        # "Not installed" is true of the environment even when it is only the effect of one of the causes.
+        settling = (settled(f, environment.findings, (*f.evidence.get("causes", ()), f.id)) for f in seen)
+        pairs = list(zip(seen, settling))
+        own = {cause.id: cause for _, cause in reversed(pairs) if cause}
+        found = [cause or unsettled(finding, environment.passed) for finding, cause in pairs]
+    else:
+        found = with_versions(seen, setup, messages, name)
+    distinct = {finding.id: next(each for each in found if each.id == finding.id) for finding in found}
+    ranked = sorted(distinct.values(), key=lambda finding: SEVERITIES.index(finding.severity))
+    kept = [finding for finding in ranked if finding.id not in ignore]
+    plan = make_plan(setup.knowing(seen), [finding for finding in kept if finding.id not in own])
+    kept = [finding if finding.id in own else with_plan(finding, plan) for finding in kept]
+    if environment and environment.plan and kept and kept[0].id in own.keys() & environment.plan.cures:
+        plan = environment.plan
     return Report(
-        findings=tuple(finding for finding, _ in kept),
-        ignored=tuple(finding for finding, _ in ranked if finding.id in ignore),
-        plan=kept[0][1] if kept else None,
-        table_date=compat.measured,
+        findings=tuple(kept),
+        ignored=tuple(finding for finding in ranked if finding.id in ignore),
+        plan=plan,
+        table_date=setup.compat.measured,
         facts=facts,
         subject=f"Read {name}" + (f", from Python {clues.python}" if clues.python else ""),
         versions=environment.versions if environment else clues.versions,
         all_clear=_ALL_IGNORED if len(kept) < len(ranked) else _nothing_recognised(clues),
     )
-
-
-def _cured(finding: Finding, clues: Clues, environment: Report | None) -> tuple[Finding, Plan | None]:
-    if environment is None or environment.facts is None:
-        return with_cure(finding, clues, load_compat(), None)
-    if own := settled(finding, environment):
-        return own, environment.plan if environment.plan and own.id in environment.plan.cures else None
-    python = environment.facts.interpreter.executable
-    return with_cure(unsettled(finding, environment), clues, load_compat(), python)
 
 
 def _nothing_recognised(clues: Clues) -> str:

@@ -11,23 +11,26 @@ from dataclasses import dataclass, replace
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
 from tfdoctor.api.display import Report
 from tfdoctor.api.judging import Progress, build_report, examine
-from tfdoctor.apply import journal, snapshot
+from tfdoctor.apply import journal
 from tfdoctor.apply.commands import CommandError
 from tfdoctor.apply.journal import locked
 from tfdoctor.apply.transaction import Transaction, Workbench, revert, reverting
-from tfdoctor.diagnose.case import Case
+from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.gather.environment.facts import current_folder, gather_environment
 from tfdoctor.gather.environment.host import gather_host
 from tfdoctor.gather.environment.interpreter import gather_interpreter
 from tfdoctor.gather.environment.locate import choose_interpreter
 from tfdoctor.gather.environment.manager import CPU_MARK
-from tfdoctor.knowledge.compat import load_compat
-from tfdoctor.plan.planner import Recipe, cpu_recipe, gpu_recipe
-from tfdoctor.plan.startup import RETRAIN, STARTUP_LINE, seen_dropped, startup_command, startup_path
+from tfdoctor.plan.recipes import Recipe, cpu_recipe, gpu_recipe, startup_file
+from tfdoctor.records.cures import StartupFile, of_kind
 from tfdoctor.records.errors import DoctorError, Interrupted
 from tfdoctor.records.facts import Request
 from tfdoctor.records.machine import Host
 from tfdoctor.records.report import Plan, Repair
+from tfdoctor.stacks import environment_setup
+from tfdoctor.stacks.tensorflow import TENSORFLOW
+from tfdoctor.stacks.tensorflow.found import wants_gpu
+from tfdoctor.stacks.tensorflow.gpu import RETRAIN
 
 Confirm = Callable[[Report], bool]
 
@@ -40,12 +43,12 @@ class Examiner:
     timeout: float | None
     progress: Progress
 
-    def look(self, python: str | None) -> Case:
-        return Case(gather_environment(python, self.host, self.request, self.timeout), load_compat())
+    def look(self, python: str | None) -> EnvironmentSetup:
+        return environment_setup(gather_environment(python, self.host, self.request, self.timeout))
 
-    def check(self, python: str, try_workarounds: bool = True) -> tuple[Case, Report]:
-        case, ledger = examine(self.look(python).facts, self.timeout, self.progress, try_workarounds)
-        return case, build_report(case, ledger, self.ignore)
+    def check(self, python: str, try_workarounds: bool = True) -> tuple[EnvironmentSetup, Report]:
+        setup, ledger = examine(self.look(python).facts, self.timeout, self.progress, try_workarounds)
+        return setup, build_report(setup, ledger, self.ignore)
 
 
 _CPU_MARK_TEXT = "The CPU was chosen for this environment. `tfdoctor fix --gpu` takes that back.\n"
@@ -91,22 +94,22 @@ def fix(
 def _fix(examiner: Examiner, python: str, confirm: Confirm, remember: bool) -> Report:
     """A device that a flag chose is remembered. One from the team's policy is not, since that may change."""
     # A workaround is proved by applying it, so trying it beforehand would only double the wait.
-    case, before = examiner.check(python, try_workarounds=False)
-    recipe = _recipe(case, before)
+    setup, before = examiner.check(python, try_workarounds=False)
+    recipe = _recipe(setup, before)
     request = examiner.request
-    changes_mind = remember and request.cpu != case.facts.manager.chose_cpu
+    changes_mind = remember and request.cpu != setup.facts.manager.chose_cpu
     if recipe is None and not changes_mind:
-        report = examiner.check(python)[1] if seen_dropped(before.findings) else before
+        report = examiner.check(python)[1] if _may_work_around(before) else before
         return replace(report, repair=Repair(False, notes=(_nothing_to_do(report),)))
-    if recipe and recipe.plan.python and (made := _made_before(case)):
+    if recipe and recipe.plan.python and (made := _made_before(setup)):
         note = f"Nothing was changed: an earlier fix made the environment {made}. Switch to that one."
         return replace(before, plan=None, repair=Repair(False, notes=(note,)))
     if recipe and recipe.by_hand:
         return replace(
             before, repair=Repair(False, notes=("Nothing was changed: this needs an edit by hand.",))
         )
-    proposal = replace(before, plan=_proposed(case, recipe))
-    bench = Workbench(case, examiner.look, examiner.progress)
+    proposal = replace(before, plan=_proposed(setup, recipe))
+    bench = Workbench(setup, examiner.look, examiner.progress)
     obstacle = None
     try:
         _refuse_unless_possible(bench, recipe)
@@ -124,8 +127,8 @@ def _fix(examiner: Examiner, python: str, confirm: Confirm, remember: bool) -> R
             mark = os.path.join(examiner.look(python).facts.interpreter.prefix, CPU_MARK)
             transaction.write(mark, _CPU_MARK_TEXT if request.cpu else None)
         is_unchanged = not transaction.ran and not changes_mind
-        case, after = (case, before) if is_unchanged else examiner.check(python, try_workarounds=False)
-        after, notes = _work_around(examiner, transaction, case, after)
+        setup, after = (setup, before) if is_unchanged else examiner.check(python, try_workarounds=False)
+        after, notes = _work_around(examiner, transaction, setup, after)
     changed = transaction.commit()
     remaining = {finding.id for finding in (*after.findings, *after.ignored)}
     cured = [f.id for f in before.findings if f.severity != "info" and f.id not in remaining]
@@ -139,35 +142,37 @@ def _fix(examiner: Examiner, python: str, confirm: Confirm, remember: bool) -> R
     return replace(after, repair=Repair(changed, tuple(transaction.ran), tuple(dict.fromkeys(cured)), notes))
 
 
-def _made_before(case: Case) -> str | None:
+def _made_before(setup: EnvironmentSetup) -> str | None:
     made = [
         entry.new_environment
-        for entry in journal.load(case.facts.interpreter.prefix)
+        for entry in journal.load(setup.facts.interpreter.prefix)
         if entry.digests is not None
     ]
     return next((path for path in reversed(made) if path and os.path.isdir(path)), None)
 
 
-def _recipe(case: Case, report: Report) -> Recipe | None:
+def _recipe(setup: EnvironmentSetup, report: Report) -> Recipe | None:
     """A plugin is added only on request, and one that works is taken away only on request."""
-    request = case.facts.request
-    wants_gpu = case.wants_gpu or bool(case.jax_plugins)
-    if not request.cpu and wants_gpu and (recipe := gpu_recipe(case, report.findings, adds_plugin=False)):
+    request = setup.facts.request
+    if not request.cpu and (recipe := gpu_recipe(setup, report.findings, may_add_plugin=False)):
         return recipe
+    has_plugin = any(stack.plugins_in(setup) for stack in setup.stacks)
     has_choice = report.plan is not None and report.plan.cpu_alternative is not None
-    is_kept = (request.gpu and case.on_mac) or (case.wants_gpu and has_choice)
+    is_kept = (request.gpu and setup.on_mac) or (has_plugin and has_choice)
     if request.cpu or (report.plan and not is_kept):
-        recipe = cpu_recipe(case, report.findings)
-        return recipe if recipe and (recipe.plan.cures or (request.cpu and recipe.change.remove)) else None
+        recipe = cpu_recipe(setup, report.findings)
+        return recipe if recipe and (recipe.plan.cures or (request.cpu and recipe.plan.remove)) else None
     return None
 
 
-def _proposed(case: Case, recipe: Recipe | None) -> Plan:
-    request = case.facts.request
+def _proposed(setup: EnvironmentSetup, recipe: Recipe | None) -> Plan:
+    request = setup.facts.request
     if recipe is None:
         return Plan("Remember that you chose the CPU" if request.cpu else "Forget that you chose the CPU", ())
-    may_drop = case.wants_gpu and not (
-        case.only_jax or request.cpu or request.static or "activation-dropped" in recipe.plan.cures
+    may_drop = (
+        TENSORFLOW in setup.stacks
+        and wants_gpu(setup)
+        and not (request.cpu or request.static or "activation-dropped" in recipe.plan.cures)
     )
     return replace(recipe.plan, notes=(*recipe.plan.notes, _MAY_ADD_WORKAROUND)) if may_drop else recipe.plan
 
@@ -181,7 +186,7 @@ def _nothing_to_do(report: Report) -> str:
 
 
 def _refuse_unless_possible(bench: Workbench, recipe: Recipe | None) -> None:
-    facts = bench.case.facts
+    facts = bench.setup.facts
     commands = recipe.commands if recipe else ()
     bench.require(commands)
     is_elsewhere = facts.interpreter.stands_in or (facts.host.assumed and facts.interpreter.trouble)
@@ -207,19 +212,23 @@ def _restoring(transaction: Transaction) -> Iterator[None]:
         raise DoctorError(f"the fix failed: {str(error).rstrip('.')}. {transaction.roll_back()}") from error
 
 
+def _may_work_around(report: Report) -> bool:
+    return any(of_kind(StartupFile, finding.cures) for finding in report.findings)
+
+
 def _work_around(
-    examiner: Examiner, transaction: Transaction, case: Case, report: Report
+    examiner: Examiner, transaction: Transaction, setup: EnvironmentSetup, report: Report
 ) -> tuple[Report, tuple[str, ...]]:
     """The start-up file stays only if a fresh run shows that it cures the dropped activation."""
-    python, path = case.facts.interpreter.executable, startup_path(case)
-    if not seen_dropped(report.findings):
+    python, (finding, cure) = setup.interpreter.executable, startup_file(report.findings) or (None, None)
+    if not _may_work_around(report):
         return report, ()
-    if examiner.request.cpu or path is None or not startup_command(case, report.findings):
+    if examiner.request.cpu or not (finding and cure and (path := cure.path)):
         return examiner.check(python)[1], ()
-    transaction.write(path, f"{STARTUP_LINE}\n")
+    transaction.write(path, f"{cure.line}\n")
     _, trial = examiner.check(python, try_workarounds=False)
-    if "activation-dropped" in trial.passed:
-        return trial, (f"Added {path}. A fresh run showed that it cures the dropped activation.", RETRAIN)
+    if finding.id in trial.passed:
+        return trial, (f"Added {path}. A fresh run showed that it cures the dropped activation.", cure.note)
     transaction.take_back(path)
     note = "Setting TURN_OFF_REMAPPER at start-up did not cure the dropped activation, so it was taken back."
     return examiner.check(python)[1], (note,)
@@ -233,12 +242,12 @@ def undo_last_fix(examiner: Examiner, python: str, confirm: Confirm) -> Report:
     entry = entries[-1]
     steps = list(reverting(bench, entry))
     shown = tuple(bench.shown(command) for command in steps if command.kind != "trial")
-    files = snapshot.changed_files(entry)
+    files = journal.changed_files(entry)
     notes = [f"{'Removes' if entry.files[path] is None else 'Restores'} {path}." for path in files]
     notes += [f"Moves {target} back." for source, target in entry.moves if source == bench.prefix]
     notes += [f"Leaves {entry.new_environment} for you to delete."] if entry.new_environment else []
     plan = Plan(f"Undo the fix of {entry.time}", shown, notes=tuple(notes))
-    proposal = Report((), bench.case.compat.measured, plan=plan, facts=bench.case.facts)
+    proposal = Report((), bench.setup.compat.measured, plan=plan, facts=bench.setup.facts)
     if not confirm(proposal):
         return replace(proposal, repair=Repair(False, notes=("Nothing was changed.",)))
     bench.require(steps)

@@ -3,23 +3,38 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from tfdoctor.api.display import Report
-from tfdoctor.api.project_stacks import Judged, judge_julia, judge_python, require_julia_gpu
-from tfdoctor.diagnose.manifests.answers import Judgement
-from tfdoctor.diagnose.manifests.engine import why_passed_over
-from tfdoctor.diagnose.manifests.tensorflow import CHECKS
+from tfdoctor.api.judging import ALL_IGNORED
+from tfdoctor.diagnose.outcomes import Ledger
+from tfdoctor.diagnose.projects import ProjectVerdict, judge_manifest, why_passed_over
+from tfdoctor.diagnose.runner import run_checks
+from tfdoctor.diagnose.setups.project import ProjectSetup
 from tfdoctor.gather.projects.folders import gather_manifests
 from tfdoctor.knowledge.compat import load_compat
+from tfdoctor.plan.edits import with_edits
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.facts import Request
 from tfdoctor.records.machine import Host
 from tfdoctor.records.project import Manifest
-from tfdoctor.records.report import INTERNAL_ERROR, SEVERITIES, Finding, Plan, Skipped
+from tfdoctor.records.report import INTERNAL_ERROR, SEVERITIES, Finding, Skipped
+from tfdoctor.stacks import STACKS
+from tfdoctor.stacks.julia import JULIA_STACK
+from tfdoctor.stacks.julia.checks import JuliaSetup, shared_plan, why_not_judged
 
 _MACS = {"arm64": "an Apple-silicon Mac", "x86_64": "an Intel Mac"}
+
+
+@dataclass(frozen=True)
+class _Install:
+    """One stack, in one way to install one file."""
+
+    title: str
+    versions: Mapping[str, str]
+    all_clear: str | None  # None where the files don't tell which releases a Mac gets
+    pythons: str = ""
 
 
 def check_files(
@@ -34,46 +49,59 @@ def check_files(
         raise DoctorError(f"--python-version takes a version such as 3.12, not '{python}'")
     policy = replace(request.policy, ignore=(*request.policy.ignore, *ignore))
     request = replace(request, policy=policy)
-    manifests, environments = gather_manifests(paths, policy.versions, with_siblings)
+    manifests, projects = gather_manifests(paths, policy.versions, with_siblings)
     left_out = {each.file: why for each in manifests if (why := why_passed_over(each, mac))}
     manifests = [each for each in manifests if each.file not in left_out]
-    judged = [each for manifest in manifests for each in judge_python(manifest, request, mac, python)]
-    if request.gpu:
-        is_alone = not any(each.stack for each in judged)
-        judged += [require_julia_gpu(environment, mac, is_alone) for environment in environments]
-    judged += [judge_julia(environment, mac) for environment in environments]
-    files = list(dict.fromkeys([*(each.file for each in manifests), *(each.file for each in environments)]))
-    relevant = [each for each in judged if each.stack]
+    verdicts = [
+        each for manifest in manifests for each in judge_manifest(manifest, STACKS, request, mac, python)
+    ]
+    installs = [install for verdict in verdicts for install in _installs(verdict)]
+    found = [finding for verdict in verdicts for finding in with_edits(verdict)]
+    ledgers = [verdict.ledger for verdict in verdicts]
+    for setup in [JuliaSetup(project, mac, request, is_alone=not installs) for project in projects]:
+        ledgers.append(ledger := Ledger())
+        run_checks(setup, [(JULIA_STACK, check) for check in JULIA_STACK.checks], ledger)
+        found += ledger.findings
+        installs += [] if why_not_judged(setup) else [_Install(JULIA_STACK.title, *setup.summary)]
+    files = list(dict.fromkeys([*(each.file for each in manifests), *(each.file for each in projects)]))
     # Two files or two extras may give a stack two sets of versions.
-    single = relevant if len({each.stack for each in relevant}) == len(relevant) else []
-    judgements = [each.judgement for each in judged] or [_nothing_judged(left_out)]
-    found = _distinct(finding for each in judgements for finding in each.findings)
+    single = installs if len({each.title for each in installs}) == len(installs) else []
+    found = _distinct(found)
     findings = tuple(finding for finding in found if finding.id not in policy.ignore)
-    passed, skipped = _quiet_checks(judgements, found)
+    passed, skipped = _quiet_checks(ledgers or [_nothing_judged(left_out)], found)
     return Report(
         findings=findings,
         ignored=tuple(finding for finding in found if finding.id in policy.ignore),
         passed=passed,
         skipped=skipped,
-        plan=_julia_plan(findings) if environments else None,
+        plan=shared_plan(findings),
         table_date=load_compat().measured,
         subject=" ".join([*_subject(files, single, mac), *_omissions(manifests, left_out)]),
         versions={name: version for each in single for name, version in each.versions.items()},
-        all_clear=_all_clear(relevant, len(findings) < len(found)) if files else "",
+        all_clear=_all_clear(installs, len(findings) < len(found)) if files else "",
         fail_on=policy.fail_on,
         policy_file=policy.file,
     )
 
 
-def _julia_plan(findings: Sequence[Finding]) -> Plan | None:
-    from tfdoctor.plan.julia import shared_plan
+def _installs(verdict: ProjectVerdict) -> Iterator[_Install]:
+    setup, ledger, named = verdict.setup, verdict.ledger, verdict.pythons
+    pythons = f"Python {setup.python} (assumed; --python-version picks another)"
+    if named:
+        pythons = f"Python {named[0]}" + (f" to {named[-1]}" if named[1:] else "")
+    for stack in setup.judged_stacks:
+        resolver = setup.resolved(stack.resolver)
+        versions = resolver.versions([finding.id for finding in ledger.findings])
+        yield _Install(
+            stack.title, versions, resolver.all_clear([each.id for each in ledger.skipped]), pythons
+        )
 
-    return shared_plan(findings)
 
-
-def _nothing_judged(left_out: dict[str, str]) -> Judgement:
-    ids, why = tuple(id for id, _, _ in CHECKS), next(iter(left_out.values()), "no file names any package")
-    return Judgement(ids, (), tuple(Skipped(id, why) for id in ids))
+def _nothing_judged(left_out: dict[str, str]) -> Ledger:
+    ledger = Ledger()
+    for check in (each for each in STACKS[0].checks if issubclass(ProjectSetup, each.on)):
+        ledger.skip(check.id, next(iter(left_out.values()), "no file names any package"))
+    return ledger
 
 
 def _distinct(findings: Iterable[Finding]) -> list[Finding]:
@@ -84,23 +112,18 @@ def _distinct(findings: Iterable[Finding]) -> list[Finding]:
     return list(first.values())
 
 
-def _quiet_checks(
-    judgements: list[Judgement], found: list[Finding]
-) -> tuple[tuple[str, ...], tuple[Skipped, ...]]:
+def _quiet_checks(ledgers: list[Ledger], found: list[Finding]) -> tuple[tuple[str, ...], tuple[Skipped, ...]]:
     """Those that passed, and those that could not run on any file."""
-    skips: dict[str, list[Skipped | None]] = {}
-    for judgement in judgements:
-        by_id = {each.id: each for each in judgement.skipped}
-        for id in judgement.ids:
-            skips.setdefault(id, []).append(by_id.get(id))
     raised = {finding.id for finding in found}
     crashed = {finding.evidence["check"] for finding in found if finding.id == INTERNAL_ERROR}
-    quiet = {id: each for id, each in skips.items() if id not in raised}
-    skipped = [next(filter(None, each)) for id, each in quiet.items() if all(each) or id in crashed]
-    return tuple(id for id, each in quiet.items() if not all(each) and id not in crashed), tuple(skipped)
+    passed = dict.fromkeys(id for ledger in ledgers for id in ledger.passed if id not in raised | crashed)
+    skipped: dict[str, Skipped] = {}
+    for each in (each for ledger in ledgers for each in ledger.skipped if each.id not in (*raised, *passed)):
+        skipped.setdefault(each.id, each)
+    return tuple(passed), tuple(skipped.values())
 
 
-def _subject(files: list[str], single: list[Judged], mac: Host) -> list[str]:
+def _subject(files: list[str], single: list[_Install], mac: Host) -> list[str]:
     pythons = {each.pythons for each in single if each.pythons}
     python = f" with {pythons.pop()}" if len(pythons) == 1 else ""
     return [f"{', '.join(files)}, for {_MACS[mac.machine]}{python}."] if files else []
@@ -114,13 +137,15 @@ def _omissions(manifests: list[Manifest], left_out: dict[str, str]) -> Iterable[
         yield f"Skipped the include at {place}: it is not on this disk."
 
 
-def _all_clear(relevant: list[Judged], has_ignored: bool) -> str:
+def _all_clear(installs: list[_Install], has_ignored: bool) -> str:
     if has_ignored:
-        return "Nothing is wrong but what you chose to ignore."
-    if not relevant:
+        return ALL_IGNORED
+    if not installs:
         return "There is nothing to judge: a Mac gets no TensorFlow, no JAX, and no NNlib with Metal.jl."
-    if unsettled := next((each.stack for each in relevant if not each.is_settled), None):
+    if unsettled := next((each.title for each in installs if each.all_clear is None), None):
         return f"Nothing is known to be wrong, but the files don't settle which {unsettled} a Mac gets."
-    # Of two ways to install a stack, the one with a plugin speaks.
-    by_stack = {each.stack: each.all_clear for each in sorted(relevant, key=lambda each: len(each.versions))}
+    # Prefer the install that includes a GPU plugin.
+    by_stack = {
+        each.title: each.all_clear or "" for each in sorted(installs, key=lambda each: len(each.versions))
+    }
     return " ".join([*by_stack.values(), "Nothing was run."])

@@ -9,10 +9,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
+from tfdoctor.api.arguments import check_timeout, ids_to_ignore, names_in, with_policy
 from tfdoctor.api.check import examined
 from tfdoctor.api.display import Report
 from tfdoctor.api.judging import Progress, examine
+from tfdoctor.api.probe import probe_ids, with_probes
 from tfdoctor.api.saved import judge_facts
 from tfdoctor.apply.journal import write_atomically
 from tfdoctor.gather.environment.host import gather_host
@@ -45,7 +46,7 @@ def report(
 
     Raises DoctorError where the command would print one line and exit with 2.
     """
-    ignored, named = ids_to_ignore(ignore), [only] if isinstance(only, str) else list(only)
+    ignored, named = ids_to_ignore(ignore), names_in(only)
     check_timeout(timeout)
     if format not in (None, *FORMATS):
         raise DoctorError(f"the format must be one of {', '.join(FORMATS)}")
@@ -53,10 +54,7 @@ def report(
         raise DoctorError(
             "the probes run TensorFlow, so they go with none of --static, --platform and --macos"
         )
-    if named:
-        from tfdoctor.api.probe import probe_ids
-
-        probe_ids(named)
+    probe_ids(named)  # refuses an unknown name before the work starts
     path = None if output is None else _destination(os.fspath(output))
     host = gather_host(platform, macos)
     request = with_policy(Request(static or host.assumed, gpu, cpu))
@@ -65,8 +63,6 @@ def report(
     with examined(python, kernel, host, request, timeout) as (facts, _):
         facts = examine(facts, timeout, progress)[0].facts
         if probe or named:
-            from tfdoctor.api.probe import with_probes
-
             facts = with_probes(facts, named, timeout=timeout, progress=progress)
             facts = replace(facts, origin=replace(facts.origin, checked_too=True))
         result = replace(redacted_report(facts, gather_identity(), ignored), fail_on=fail_on)

@@ -12,11 +12,11 @@ from tfdoctor.gather.environment.runs import script_fails
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.report import Finding
 from tfdoctor.render.terminal import as_text
+from tfdoctor.stacks import STACKS
 
 _FIRST_LINE = (
     "# Written by tfdoctor. It exits with 0 where the GPU is right, and holds nobody's weights or data.\n"
 )
-_FAILING = ("failed", "crashed", "timed-out")
 
 
 def check_destination(path: StrPath) -> None:
@@ -56,37 +56,12 @@ def with_reproducer(report: Report, path: StrPath, timeout: float | None, progre
         raise DoctorError(f"can't write {path} ({error.strerror}): choose another --reproducer") from error
     progress("trying the reproducer")
     fails = script_fails(report.facts, path, timeout or STEP_TIMEOUT)
-    said = (
-        f" The script {path} shows the fault."
-        if fails
-        else f" The script {path} was written, but did not show the fault here."
-    )
+    outcome = "shows the fault" if fails else "was written, but did not show the fault here"
     evidence = {**finding.evidence, "reproducer": path, "reproducer_fails": fails}
-    noted = replace(finding, detail=finding.detail + said, evidence=evidence)
+    noted = replace(finding, detail=f"{finding.detail} The script {path} {outcome}.", evidence=evidence)
     return replace(report, findings=tuple(noted if each is finding else each for each in report.findings))
 
 
 def _script(report: Report, finding: Finding) -> str | None:
-    from tfdoctor.diagnose.models.record import ModelRecord
-    from tfdoctor.render.jax_reproducer import jax_reproducer
-    from tfdoctor.render.reproducers.layers import layer_script
-    from tfdoctor.render.reproducers.probes import probe_script
-
-    evidence = finding.evidence
-    if evidence.get("framework") == "jax":
-        return jax_reproducer(finding)
-    if "model" in evidence and report.facts:
-        recipe = ModelRecord(report.facts).reference("recipe")
-        is_its_own = "inputs" in recipe and recipe["index"] == evidence.get("layer_index")
-        return layer_script(finding, recipe) if is_its_own else None
-    rows = evidence.get("rows") or (_failed_rows(report) if finding.id == "command-buffer-error" else ())
-    return probe_script(rows[0], next(iter(evidence.get("variants", ())), "")) if rows else None
-
-
-def _failed_rows(report: Report) -> list[str]:
-    return [
-        f"{probe.id}/{name}"
-        for probe in report.probes
-        for name, row in probe.measurements.get("rows", {}).items()
-        if row["outcome"] in _FAILING and not probe.id.startswith("jax")
-    ]
+    stack = next((each for each in STACKS if each.name == finding.stack), STACKS[0])
+    return stack.prober.reproducer(report, finding)

@@ -8,15 +8,16 @@ from dataclasses import replace
 
 from tfdoctor.api.display import Report
 from tfdoctor.api.judging import build_report
-from tfdoctor.diagnose.case import Case
-from tfdoctor.diagnose.engine import diagnose
+from tfdoctor.api.probe import judge
 from tfdoctor.diagnose.gaps import guarded
 from tfdoctor.diagnose.outcomes import Ledger
+from tfdoctor.diagnose.runner import diagnose
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.records.errors import DoctorError, MissingFact, UnusableReport
 from tfdoctor.records.facts import Facts, Saved
 from tfdoctor.records.report import INTERNAL_ERROR, SEVERITIES, Finding
 from tfdoctor.records.runs import ProbeResult, Probing
+from tfdoctor.stacks import STACKS, environment_setup
 
 _INCOMPLETE = "It lacks facts that some checks need: save it again with this release for a whole verdict."
 
@@ -50,22 +51,18 @@ def judge_facts(facts: Facts, ignore: Collection[str] = ()) -> Report:
     """The report of whichever command gathered these facts: check, probe, or both."""
     if facts.probing and not facts.origin.checked_too:
         return _probed(facts, facts.probing, ignore)
-    case = Case(facts, load_compat())
-    ledger = diagnose(Case(guarded(facts), case.compat))
+    setup = environment_setup(facts)
+    ledger = diagnose(environment_setup(guarded(facts)))
     if facts.probing is None:
-        return build_report(case, ledger, ignore)
+        return build_report(setup, ledger, ignore)
     probed = _probed(facts, facts.probing, ignore)
     _add_probes(ledger, probed)
-    report = replace(build_report(case, ledger, ignore), probes=probed.probes)
+    report = replace(build_report(setup, ledger, ignore), probes=probed.probes)
     adds_nothing = report.ignored or not any(result.outcome == "passed" for result in probed.probes)
     return report if adds_nothing else replace(report, all_clear=probed.all_clear)
 
 
 def _probed(facts: Facts, probing: Probing, ignore: Collection[str]) -> Report:
-    if probing.model:
-        from tfdoctor.api.model_probe import judge
-    else:
-        from tfdoctor.api.probe import judge
     try:
         return replace(judge(guarded(facts), ignore), facts=facts)
     except MissingFact as missing:
@@ -88,12 +85,8 @@ def _add_probes(ledger: Ledger, probed: Report) -> None:
 
 def _adds_to(finding: Finding, probed: Sequence[Finding]) -> bool:
     """Check's finding is about the other framework, or has seen worse than the probes did."""
-    framework = finding.evidence.get("framework", "tensorflow")
-    ranks = [
-        SEVERITIES.index(each.severity)
-        for each in probed
-        if each.evidence.get("framework", "tensorflow") == framework
-    ]
+    own = finding.stack or STACKS[0].name
+    ranks = [SEVERITIES.index(each.severity) for each in probed if (each.stack or STACKS[0].name) == own]
     return not ranks or (finding.basis == "observed" and SEVERITIES.index(finding.severity) < min(ranks))
 
 

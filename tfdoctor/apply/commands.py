@@ -9,9 +9,9 @@ import sys
 from collections.abc import Iterable, Mapping
 
 from tfdoctor.gather.secrets import scrub
-from tfdoctor.plan.command import Command
-from tfdoctor.process.scratch import scratch_folder, temporary_files_in
+from tfdoctor.plan.installers.in_place import Command
 from tfdoctor.process.supervise import supervise
+from tfdoctor.process.watchdog import scratch_folder, temporary_files_in
 from tfdoctor.records.errors import DoctorError
 
 TIMEOUT = 3600
@@ -53,23 +53,18 @@ def run(command: Command, variables: Mapping[str, str]) -> str:
             shutil.move(arguments[0], arguments[1])
             return ""
         with scratch_folder() as scratch:
-            ending = supervise(
-                [
-                    find_program(program) or program,
-                    *arguments,
-                    *([scratch] if arguments[-1] == "--dest" else []),
-                ],
-                timeout=TIMEOUT,
-                variables={**variables, **own, "NO_COLOR": "1", **temporary_files_in(scratch)},
-            )
+            if arguments[-1] == "--dest":
+                arguments.append(scratch)
+            variables = {**variables, **own, "NO_COLOR": "1", **temporary_files_in(scratch)}
+            argv = [find_program(program) or program, *arguments]
+            ending = supervise(argv, timeout=TIMEOUT, variables=variables)
     except DoctorError as error:
         raise CommandError(str(error)) from error
     except OSError as error:
         raise CommandError(f"{program}: {error.strerror or error}") from error
     if ending.exit_code != 0:
-        raise CommandError(
-            scrub(_reason(ending.output) or f"{program} ended badly ({ending.signal or ending.how})")
-        )
+        reason = _reason(ending.output) or f"{program} ended badly ({ending.signal or ending.how})"
+        raise CommandError(scrub(reason))
     return ending.output
 
 

@@ -5,6 +5,7 @@ They are kept outside the environment, since a fix may replace that folder.
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import json
 import os
@@ -13,27 +14,31 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from tfdoctor.diagnose.setups.environment import EnvironmentSetup
+from tfdoctor.gather.files import read_text
 from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.packages import Distribution
 
 FORMAT = 1
 
 
 @dataclass
-class Package:
+class SavedPackage:
     version: str
     requirement: str  # what installs this very one again
     by_conda: bool = False  # then the requirement is in conda's words
 
 
 @dataclass
-class Entry:
+class UndoEntry:
     time: str
     python: str
-    packages: dict[str, Package]
+    packages: dict[str, SavedPackage]
     # Each file's bytes in base64, or None where there was no such file.
     files: dict[str, str | None] = field(default_factory=dict)
     # While the fix runs, the packages that it names. Afterwards, all that it changed.
@@ -55,7 +60,7 @@ def journal_path(prefix: str) -> Path:
     return folder / "tfdoctor" / f"undo-{name}.json"
 
 
-def load(prefix: str) -> list[Entry]:
+def load(prefix: str) -> list[UndoEntry]:
     """Oldest first."""
     path = journal_path(prefix)
     try:
@@ -63,7 +68,9 @@ def load(prefix: str) -> list[Entry]:
         if document["format"] > FORMAT:
             raise DoctorError(f"the undo record {path} is from a newer tfdoctor: upgrade this one")
         return [
-            Entry(**{**entry, "packages": {name: Package(**p) for name, p in entry["packages"].items()}})
+            UndoEntry(
+                **{**entry, "packages": {name: SavedPackage(**p) for name, p in entry["packages"].items()}}
+            )
             for entry in document["entries"]
         ]
     except (FileNotFoundError, NotADirectoryError):
@@ -74,7 +81,7 @@ def load(prefix: str) -> list[Entry]:
         ) from error
 
 
-def save(prefix: str, entries: list[Entry]) -> None:
+def save(prefix: str, entries: list[UndoEntry]) -> None:
     path = journal_path(prefix)
     document = {"format": FORMAT, "environment": prefix, "entries": [asdict(entry) for entry in entries]}
     try:
@@ -117,3 +124,68 @@ def locked(prefix: str, on_wait: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def packages_of(setup: EnvironmentSetup) -> dict[str, SavedPackage]:
+    return {
+        name: SavedPackage(distribution.version, _requirement(distribution), bool(distribution.conda_package))
+        for name, distribution in setup.installed.items()
+        if not distribution.problem
+    }
+
+
+def _requirement(distribution: Distribution) -> str:
+    """By its origin, where it came from a file or a repository and not from an index."""
+    if distribution.conda_package:
+        return f"{distribution.conda_package}=={distribution.version}"
+    text = read_text(os.path.join(distribution.folder, distribution.metadata, "direct_url.json"))
+    try:
+        origin = json.loads(text or "")
+        url = origin["url"]
+        if "vcs_info" in origin:
+            url = f"{origin['vcs_info']['vcs']}+{url}@{origin['vcs_info']['commit_id']}"
+        elif "archive_info" not in origin:
+            raise LookupError  # a build folder, long gone
+    except (ValueError, LookupError, TypeError):
+        return f"{distribution.name}=={distribution.version}"
+    return f"{distribution.name} @ {url}"
+
+
+def _read(path: str) -> bytes | None:
+    try:
+        return Path(path).read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def encoded(path: str) -> str | None:
+    content = _read(path)
+    return None if content is None else base64.b64encode(content).decode()
+
+
+def digest(path: str) -> str | None:
+    content = _read(path)
+    return None if content is None else hashlib.sha256(content).hexdigest()
+
+
+def changed_files(entry: UndoEntry) -> list[str]:
+    return [path for path, before in entry.files.items() if encoded(path) != before]
+
+
+def free_name(path: str) -> str:
+    return next(name for n in count() if not os.path.lexists(name := f"{path}.before-undo{n or ''}"))
+
+
+def restore_file(entry: UndoEntry, path: str, may_be_edited: bool = False) -> str | None:
+    """Returns where the present file was kept, unless it is known to be as the fix left it."""
+    kept = None
+    if may_be_edited and digest(path) not in (None, (entry.digests or {}).get(path)):
+        kept = free_name(path)
+        Path(kept).write_bytes(Path(path).read_bytes())
+    before = entry.files[path]
+    if before is None:
+        Path(path).unlink(missing_ok=True)
+    else:
+        mode = os.stat(path).st_mode & 0o777 if os.path.exists(path) else 0o644
+        write_atomically(Path(os.path.realpath(path)), base64.b64decode(before), mode)
+    return kept

@@ -9,14 +9,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfdoctor.apply import commands, journal, snapshot
-from tfdoctor.apply.journal import Entry
-from tfdoctor.diagnose.case import Case
+from tfdoctor.apply import commands, journal
+from tfdoctor.apply.journal import UndoEntry
+from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.knowledge.ranges import series
-from tfdoctor.plan import installers
-from tfdoctor.plan.command import Command, install
-from tfdoctor.plan.planner import Recipe
-from tfdoctor.plan.projects import project_tool
+from tfdoctor.plan.installers.in_place import Command, install, restore
+from tfdoctor.plan.installers.projects import project_tool
+from tfdoctor.plan.recipes import Recipe
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.render.shell import command_line
 
@@ -27,22 +26,22 @@ _PROJECT_FILES = ("pyproject.toml", "uv.lock", "poetry.lock", ".python-version")
 class Workbench:
     """`look` gathers the static facts of an interpreter afresh."""
 
-    case: Case
-    look: Callable[[str], Case]
+    setup: EnvironmentSetup
+    look: Callable[[str], EnvironmentSetup]
     progress: Callable[[str], None]
 
     @property
     def prefix(self) -> str:
-        return self.case.facts.interpreter.prefix
+        return self.setup.facts.interpreter.prefix
 
-    def now(self) -> Case:
-        return self.look(self.case.facts.interpreter.executable)
+    def now(self) -> EnvironmentSetup:
+        return self.look(self.setup.facts.interpreter.executable)
 
     def shown(self, command: Command) -> str:
-        return command_line(self.case.facts.shell, command.words)
+        return command_line(self.setup.facts.shell, command.words)
 
     def undo_command(self) -> str:
-        host = self.case.facts.host
+        host = self.setup.facts.host
         platform = ("--platform", f"macos-{host.machine}") if host.assumed else ()
         return self.shown(install("tfdoctor", "fix", "--undo", "--python", self.prefix, *platform))
 
@@ -55,11 +54,11 @@ class Workbench:
             "resolving the packages" if command.kind == "trial" else f"running {self.shown(command)}"
         )
         variables = dict(os.environ)
-        if self.case.facts.manager.tool == "poetry" and "use" not in command.words:
+        if self.setup.facts.manager.tool == "poetry" and "use" not in command.words:
             # Poetry changes whichever environment is active, which need not be the examined one.
             variables.pop("CONDA_PREFIX", None)
             variables.pop("VIRTUAL_ENV", None)
-            if self.case.facts.manager.project != os.path.dirname(self.prefix):
+            if self.setup.facts.manager.project != os.path.dirname(self.prefix):
                 variables["VIRTUAL_ENV"] = self.prefix
         return commands.run(command, variables)
 
@@ -70,17 +69,15 @@ class Transaction:
         self._bench = bench
         self._earlier = journal.load(bench.prefix)
         self._installing = False
-        interpreter = bench.case.facts.interpreter
+        interpreter = bench.setup.facts.interpreter
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        self._entry = Entry(now, interpreter.version, snapshot.packages_of(bench.case))
+        self._entry = UndoEntry(now, interpreter.version, journal.packages_of(bench.setup))
 
     def _save(self) -> None:
         journal.save(self._bench.prefix, [*self._earlier, self._entry])
 
     def _protect(self, paths: Iterable[str]) -> None:
-        self._entry.files.update(
-            {path: snapshot.encoded(path) for path in paths if path not in self._entry.files}
-        )
+        self._entry.files |= {path: journal.encoded(path) for path in paths if path not in self._entry.files}
         self._save()
 
     def write(self, path: str, text: str | None) -> None:
@@ -95,18 +92,18 @@ class Transaction:
             raise commands.CommandError(f"can't write {path}: {error.strerror}") from error
 
     def take_back(self, path: str) -> None:
-        snapshot.restore_file(self._entry, path)
+        journal.restore_file(self._entry, path)
 
     def carry_out(self, recipe: Recipe) -> str:
         """Returns the interpreter or environment that now holds the result."""
-        facts = self._bench.case.facts
+        facts = self._bench.setup.facts
         project = facts.manager.project
         if recipe.plan.python and os.path.lexists(facts.manager.spare_prefix):
             raise commands.CommandError(f"{facts.manager.spare_prefix} has appeared since the plan was made")
         if recipe.plan.python and not project:
             self._entry.new_environment = facts.manager.spare_prefix
         else:
-            self._entry.touched = [*recipe.change.remove, *recipe.change.install]
+            self._entry.touched = [*recipe.plan.remove, *(recipe.change.install if recipe.change else ())]
         self._protect([os.path.join(project, name) for name in _PROJECT_FILES] if project else [])
         for command in recipe.commands:
             self._installing |= command.kind == "install"
@@ -116,17 +113,17 @@ class Transaction:
             self._bench.run(command)
             self.ran += [self._bench.shown(command)] if command.kind != "trial" else []
         if recipe.plan.python and facts.manager.tool == "poetry":
-            where = install(*project_tool(self._bench.case), "env", "info", "--path")
+            where = install(*project_tool(self._bench.setup), "env", "info", "--path")
             return self._bench.run(where).strip().splitlines()[-1]
         return self._entry.new_environment or facts.interpreter.executable
 
     def commit(self) -> bool:
         """Returns whether anything is different, and so can be undone."""
         entry = self._entry
-        after = snapshot.packages_of(self._bench.now()) if self._installing else entry.packages
+        after = journal.packages_of(self._bench.now()) if self._installing else entry.packages
         entry.touched = sorted(n for n in {*entry.packages, *after} if entry.packages.get(n) != after.get(n))
-        entry.files = {path: entry.files[path] for path in snapshot.changed_files(entry)}
-        entry.digests = {path: snapshot.digest(path) for path in entry.files}
+        entry.files = {path: entry.files[path] for path in journal.changed_files(entry)}
+        entry.digests = {path: journal.digest(path) for path in entry.files}
         is_different = bool(entry.touched or entry.files or entry.new_environment or self.ran)
         journal.save(self._bench.prefix, [*self._earlier, entry] if is_different else self._earlier)
         return is_different
@@ -145,7 +142,7 @@ class Transaction:
         return "The earlier versions are back." if in_place else "Nothing was changed."
 
 
-def reverting(bench: Workbench, entry: Entry) -> Iterable[Command]:
+def reverting(bench: Workbench, entry: UndoEntry) -> Iterable[Command]:
     """The commands that bring back an entry's packages."""
     if entry.new_environment or any(source == bench.prefix for source, _ in entry.moves):
         return []  # the old environment is still whole
@@ -154,14 +151,12 @@ def reverting(bench: Workbench, entry: Entry) -> Iterable[Command]:
         raise DoctorError(
             f"the environment has been made anew since that fix, which was for Python {entry.python}"
         )
-    before, present = entry.packages, snapshot.packages_of(now)
+    before, present, touched = entry.packages, journal.packages_of(now), set(entry.touched)
     differing = {name for name in {*before, *present} if before.get(name) != present.get(name)}
     # After a finished fix, what the user has changed since is theirs. After a broken one, nothing is trusted.
-    names = sorted(
-        differing.intersection(entry.touched) if entry.digests is not None else differing | {*entry.touched}
-    )
+    names = sorted(differing | touched if entry.digests is None else differing & touched)
     back = [before[name] for name in names if name in before]
-    return installers.restore(
+    return restore(
         now,
         remove=[name for name in names if name in present],
         pins=[package.requirement for package in back if not package.by_conda],
@@ -169,12 +164,12 @@ def reverting(bench: Workbench, entry: Entry) -> Iterable[Command]:
     )
 
 
-def revert(bench: Workbench, entry: Entry, steps: Sequence[Command], at_once: bool = False) -> list[str]:
-    """Returns where it kept what the user may have changed since. `at_once`, there can be nothing of that."""
+def revert(bench: Workbench, entry: UndoEntry, steps: Sequence[Command], at_once: bool = False) -> list[str]:
+    """Returns where it kept the user's later changes. There are none if it runs `at_once` after the fix."""
     for command in steps:
         if command.kind == "trial":
             bench.run(command)
-    kept = [snapshot.restore_file(entry, path, not at_once) for path in snapshot.changed_files(entry)]
+    kept = [journal.restore_file(entry, path, not at_once) for path in journal.changed_files(entry)]
     for command in steps:
         if command.kind != "trial":
             bench.run(command)
@@ -183,7 +178,7 @@ def revert(bench: Workbench, entry: Entry, steps: Sequence[Command], at_once: bo
             if at_once:
                 shutil.rmtree(source)
             else:
-                kept.append(shutil.move(source, snapshot.free_name(source)))
+                kept.append(shutil.move(source, journal.free_name(source)))
         # A corrupt record that a sound one has replaced stays aside.
         if os.path.lexists(target) and not os.path.lexists(source):
             shutil.move(target, source)

@@ -1,14 +1,12 @@
 """The program: its commands, and the one place where errors become exit statuses."""
 
-import importlib
 import os
-import sys
 from typing import Annotated
 
 import typer
 
 from tfdoctor import __version__
-from tfdoctor.cli import INTERRUPTED
+from tfdoctor.cli import INTERRUPTED, commands
 from tfdoctor.cli.output import complain, emit
 from tfdoctor.records.errors import DoctorError
 
@@ -16,16 +14,15 @@ from tfdoctor.records.errors import DoctorError
 _COMMANDS = ("check", "fix", "explain", "probe", "envs", "report", "compare", "compat")
 
 
-def _app(arguments: list[str]) -> typer.Typer:
-    """Each command takes typer a millisecond or two to build, so one that is named is built alone."""
+def _app() -> typer.Typer:
     app = typer.Typer(
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_program)
-    for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
-        app.command()(getattr(importlib.import_module(f"tfdoctor.cli.commands.{name}"), name))
+    for name in _COMMANDS:
+        app.command()(getattr(commands, name))
     return app
 
 
@@ -52,7 +49,7 @@ def _program(
 
 def run() -> int:
     try:
-        return _app(sys.argv[1:])(prog_name="tfdoctor", standalone_mode=False) or 0
+        return _app()(prog_name="tfdoctor", standalone_mode=False) or 0
     except typer.Abort:
         return INTERRUPTED
     except DoctorError as error:

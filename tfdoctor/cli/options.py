@@ -1,9 +1,12 @@
 """The options, which mean the same in every command that takes them."""
 
+from collections.abc import Callable
 from enum import Enum
-from typing import Annotated, Optional
+from typing import Annotated, Any, Optional
 
 import typer
+
+from tfdoctor.knowledge.cards import card_ids
 
 
 class Format(str, Enum):
@@ -20,68 +23,44 @@ class FailOn(str, Enum):
     never = "never"
 
 
-def check_ids() -> tuple[str, ...]:
-    """For the shell's completion."""
-    from tfdoctor.knowledge.cards import card_ids
-
-    return card_ids()
+FORMAT = typer.Option("--format", help="What to print on stdout.")
 
 
-Python = Annotated[
-    Optional[str],
-    typer.Option(
-        "--python",
-        metavar="PATH",
-        help="An interpreter or an environment's folder. Default: the active one, .venv, or python3.",
-    ),
-]
-Kernel = Annotated[
-    Optional[str], typer.Option("--kernel", metavar="NAME", help="Examine what this Jupyter kernel runs.")
-]
+def with_value(flag: str, metavar: str, help: str, choices: Optional[Callable[[], Any]] = None) -> Any:
+    """`choices` are for the shell's completion."""
+    return typer.Option(flag, metavar=metavar, help=help, autocompletion=choices)
+
+
+_PYTHON_HELP = "An interpreter or an environment's folder. Default: the active one, .venv, or python3."
+Python = Annotated[Optional[str], with_value("--python", "PATH", _PYTHON_HELP)]
+Kernel = Annotated[Optional[str], with_value("--kernel", "NAME", "Examine what this Jupyter kernel runs.")]
 Static = Annotated[bool, typer.Option("--static", help="Import nothing: read versions, files and binaries.")]
 Gpu = Annotated[bool, typer.Option("--gpu", help="Require a GPU: having none is an error.")]
 Cpu = Annotated[bool, typer.Option("--cpu", help="The CPU is enough, whatever the team's policy says.")]
-Only = Annotated[
-    Optional[list[str]],
-    typer.Option("--only", metavar="ID", help="Run only this probe. Repeat it, or list ids with commas."),
+_MANY_IDS = "Repeat it, or list ids with commas."
+Only = Annotated[Optional[list[str]], with_value("--only", "ID", f"Run only this probe. {_MANY_IDS}")]
+Ignore = Annotated[
+    Optional[list[str]], with_value("--ignore", "ID", f"Silence a check. {_MANY_IDS}", card_ids)
 ]
+_PLATFORM_HELP = "Judge as on macos-arm64 or macos-x86_64, from any machine. Implies --static."
 Platform = Annotated[
-    Optional[str],
-    typer.Option(
-        "--platform",
-        metavar="MAC",
-        autocompletion=lambda: ["macos-arm64", "macos-x86_64"],
-        help="Judge as on macos-arm64 or macos-x86_64, from any machine. Implies --static.",
-    ),
+    Optional[str], with_value("--platform", "MAC", _PLATFORM_HELP, lambda: ["macos-arm64", "macos-x86_64"])
 ]
 Macos = Annotated[
-    Optional[str],
-    typer.Option(
-        "--macos", metavar="VERSION", help="Judge as on this macOS, such as 14.4. Implies --static."
-    ),
+    Optional[str], with_value("--macos", "VERSION", "Judge as on this macOS, such as 14.4. Implies --static.")
 ]
-FormatOption = Annotated[Format, typer.Option("--format", help="What to print on stdout.")]
+FormatOption = Annotated[Format, FORMAT]
+_FAIL_ON_HELP = "The least severity that gives exit status 1."
 FailOnOption = Annotated[
-    Optional[FailOn],
-    typer.Option(
-        "--fail-on", help="The least severity that gives exit status 1. Default: the team's policy, or error."
-    ),
+    Optional[FailOn], typer.Option("--fail-on", help=f"{_FAIL_ON_HELP} Default: the team's policy, or error.")
 ]
-FailOnWithoutPolicy = Annotated[
-    FailOn, typer.Option("--fail-on", help="The least severity that gives exit status 1.")
+FailOnForLogs = Annotated[
+    Optional[FailOn], typer.Option("--fail-on", help=f"{_FAIL_ON_HELP} Default: error; never for an id.")
 ]
-Ignore = Annotated[
-    Optional[list[str]],
-    typer.Option(
-        "--ignore",
-        metavar="ID",
-        autocompletion=check_ids,
-        help="Silence a check. Repeat it, or list ids with commas.",
-    ),
-]
+FailOnWithoutPolicy = Annotated[FailOn, typer.Option("--fail-on", help=_FAIL_ON_HELP)]
 Timeout = Annotated[
     Optional[float],
-    typer.Option("--timeout", metavar="SECONDS", help="The deadline for each step in a child. Default: 120."),
+    with_value("--timeout", "SECONDS", "The deadline for each step in a child. Default: 120."),
 ]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Also list what passed and what was skipped.")]
 

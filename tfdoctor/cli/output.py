@@ -7,21 +7,18 @@ import os
 import sys
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import typer
 
 from tfdoctor.cli.options import FailOn, Format
 from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.report import Report
+from tfdoctor.render.formats import render
 from tfdoctor.render.terminal import Terminal, as_text
-
-if TYPE_CHECKING:
-    from tfdoctor.records.report import Report
 
 
 def finish(report: Report, format: Format, fail_on: FailOn | None, verbose: bool) -> NoReturn:
-    from tfdoctor.render.formats import render
-
     if fail_on:
         report = replace(report, fail_on=fail_on.value)
     emit(render(report, format.value, Terminal.of(sys.stdout), verbose), format.value)

@@ -1,1 +1,1 @@
-"""Pure judging: facts and knowledge become findings, and the runs that are still wanted."""
+"""Judges a setup: the runner, the order of causes, and the checks that all stacks share. It runs nothing."""

@@ -1,75 +1,62 @@
-"""Does the environment keep to the team's policy?"""
+"""Does the setup keep to the versions that the team agreed on?"""
 
 from __future__ import annotations
 
 import os
 from typing import Any
 
-from packaging.specifiers import SpecifierSet
-from packaging.version import Version
-
-from tfdoctor.diagnose import gpu
-from tfdoctor.diagnose.case import Case
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
-from tfdoctor.knowledge.ranges import allows, parse_version
-from tfdoctor.knowledge.workarounds import WORKAROUNDS
-from tfdoctor.records import stack
-from tfdoctor.records.facts import Policy
+from tfdoctor.diagnose.registry import check
+from tfdoctor.diagnose.setups import Package, Setup
+from tfdoctor.diagnose.setups.environment import EnvironmentSetup
+from tfdoctor.diagnose.setups.project import ProjectSetup
+from tfdoctor.knowledge.ranges import parse_version
+from tfdoctor.records.cures import NewEnvironment, Require, Restate
+from tfdoctor.records.project import PYTHON
 
-NO_VERSIONS = Skip("no team policy names versions")
-UNVERIFIED = Skip("the team's code applies a workaround, and only a run can confirm that it helps")
-
-
-def policy_name(policy: Policy) -> str:
-    return os.path.basename(policy.file or "The team's policy")
+_NOTHING_TO_HOLD = ("tensorflow-missing", "tensorflow-files-missing", "no-mac-wheel")
 
 
-def turns_rewriter_off(policy: Policy) -> bool:
-    return not WORKAROUNDS.keys().isdisjoint(policy.workarounds)
+@check("team-version-mismatch", after=_NOTHING_TO_HOLD, before_install=True)
+def team_version_mismatch(setup: Setup) -> Outcomes:
+    policy = setup.request.policy
+    found = {name: _found(setup, name) for name in policy.versions if _applies(setup, name)}
+    if not found:
+        yield Skip(
+            "none of the agreed versions applies here" if policy.versions else "no team policy names versions"
+        )
+    wrong = {
+        name: each for name, each in found.items() if each is None or not each.may_be(setup.agreed(name))
+    }
+    asked = {name: f"{name}{policy.versions[name]}" for name in wrong}
+    shown = {name: each.shown if each else "none" for name, each in wrong.items()}
+    evidence: dict[str, Any] = {"policy": os.path.basename(policy.file or "The team's policy")}
+    if isinstance(setup, ProjectSetup):  # each has a line of its own to point at
+        for name, package in wrong.items():
+            cure = Restate(name, policy.versions[name]) if name == PYTHON else Require(name)
+            own = {"package": name, "agreed": asked[name], "found": shown[name]}
+            yield Fault("project", "table", {**evidence, **own}, cure, at=package.entry if package else None)
+    elif wrong:
+        evidence["differences"] = [f"{asked[name]} (found {shown[name]})" for name in wrong]
+        evidence["install"] = [asked[name] for name in wrong if name != PYTHON]
+        evidence.update({PYTHON: policy.versions[PYTHON]} if PYTHON in wrong else {})
+        cures = tuple(NewEnvironment() if name == PYTHON else Require(name) for name in wrong)
+        yield Fault("installed", "files", evidence, cures)
 
 
-def version_mismatch(case: Case) -> Outcomes:
-    request = case.facts.request
-    agreed = {name: wanted for name, wanted in request.policy.versions.items() if _applies(case, name)}
-    if not agreed:
-        yield Skip("none of the agreed versions applies here") if request.policy.versions else NO_VERSIONS
-        return
-    found = {name: _version(case, name) for name in agreed}
-    wrong = [
-        name
-        for name, version in found.items()
-        if version is None or not allows(SpecifierSet(agreed[name]), version)
-    ]
-    if wrong:
-        evidence: dict[str, Any] = {
-            "policy": policy_name(request.policy),
-            "differences": [f"{name}{agreed[name]} (found {found[name] or 'none'})" for name in wrong],
-            "install": [f"{name}{agreed[name]}" for name in wrong if name != "python"],
-        }
-        if "python" in wrong:
-            evidence["python"] = agreed["python"]
-        yield Fault("installed", "files", evidence)
-
-
-def _applies(case: Case, name: str) -> bool:
+def _applies(setup: Setup, name: str) -> bool:
     """One policy serves the team's Macs and its Linux machines."""
-    if case.facts.request.before_install:
-        return name == "python"
-    if name in case.installed:
-        return True
-    if stack.may_be_plugin(name) or name in stack.JAX_PLUGINS:
-        return case.on_mac and not case.chose_cpu
-    return case.on_mac or name != "tensorflow-macos"
+    if setup.request.before_install:
+        return name == PYTHON
+    if _found(setup, name) or not isinstance(setup, EnvironmentSetup):
+        return _found(setup, name) is not None
+    if any(stack.is_plugin(name) for stack in setup.known_stacks):
+        return setup.on_mac and not setup.chose_cpu
+    return setup.on_mac or not any(name in stack.mac_only for stack in setup.known_stacks)
 
 
-def _version(case: Case, name: str) -> Version | None:
-    if name == "python":
-        return parse_version(case.facts.interpreter.version)
-    return case.tensorflow_version if name == "tensorflow" else case.version(name)
-
-
-def activation_dropped(case: Case) -> Outcomes:
-    """Every run has the team's workarounds applied, so only a guess from versions needs holding back."""
-    for outcome in gpu.activation_dropped(case):
-        is_guess = isinstance(outcome, Fault) and outcome.basis == "table"
-        yield UNVERIFIED if is_guess and turns_rewriter_off(case.facts.request.policy) else outcome
+def _found(setup: Setup, name: str) -> Package | None:
+    """A stack's name stands for whichever distribution holds its code."""
+    if name == PYTHON and setup.interpreter:
+        return Package(name, parse_version(setup.interpreter.version))
+    return setup.provider(name) if name in (each.name for each in setup.stacks) else setup.packages.get(name)

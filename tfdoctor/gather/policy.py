@@ -15,12 +15,11 @@ from tfdoctor.gather.files import read_text
 from tfdoctor.gather.projects.limits import MOST_CLAUSES
 from tfdoctor.gather.projects.source import Source, read_source, table
 from tfdoctor.knowledge.cards import card_ids
-from tfdoctor.knowledge.code_changes import CODE_CHANGES, HIDE_GPU, ON_CPU
-from tfdoctor.knowledge.probes import PROBES
-from tfdoctor.knowledge.workarounds import WORKAROUNDS
 from tfdoctor.records.errors import did_you_mean
 from tfdoctor.records.facts import Policy
 from tfdoctor.records.report import INTERNAL_ERROR
+from tfdoctor.stacks import PROBES
+from tfdoctor.stacks.tensorflow.workarounds import CODE_CHANGES, HIDE_GPU, ON_CPU, WORKAROUNDS
 
 OWN_FILE = "tfdoctor.toml"
 _MAY_HOLD_TABLE = r"""(?m)^[ \t\[]*(?:["']?tool["']?\s*\.\s*["']?tfdoctor\b|tfdoctor\s*(?:\.|=\s*\{))"""

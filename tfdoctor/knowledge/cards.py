@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +39,11 @@ class Card:
     patterns: tuple[LogPattern, ...]
     sources: tuple[str, ...]
 
+    def wording(self, name: str, audiences: Sequence[str] = ()) -> Wording:
+        """Its variation for the last of `audiences` that it has one for."""
+        variations = (self.wordings.get(f"{name} for {audience}") for audience in reversed(audiences))
+        return next(filter(None, variations), None) or self.wordings[name]
+
 
 @functools.cache
 def card_ids() -> tuple[str, ...]:
@@ -65,7 +70,12 @@ def _card(
     sources: tuple[str, ...] = (),
 ) -> Card:
     defaults: dict[str, Any] = {"title": title, "severity": severity, "fix": fix}
-    worded = {name: Wording(**{**defaults, **wording}) for name, wording in wordings.items()}
+    worded = {}
+    for name, wording in wordings.items():
+        plain = {**defaults, **{key: value for key, value in wording.items() if key != "for"}}
+        worded[name] = Wording(**plain)
+        for audience, changes in wording.get("for", {}).items():
+            worded[f"{name} for {audience}"] = Wording(**{**plain, **changes})
     if unknown := {severity, *(wording.severity for wording in worded.values())}.difference(SEVERITIES):
         raise ValueError(f"unknown severity {unknown.pop()!r}")
     log_patterns = tuple(LogPattern(**pattern) for pattern in patterns)

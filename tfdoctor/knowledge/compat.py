@@ -10,11 +10,11 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfdoctor.knowledge import compat_entries as entries
-from tfdoctor.knowledge.compat_records import Bound, Build, LinkResult, PairReport, PluginFault
+from tfdoctor.knowledge.compat_entries import Bound, Build, LinkResult, PairReport, PluginFault
 from tfdoctor.knowledge.data import KnowledgeError, load_data
 
 PLUGIN = "tensorflow-metal"
-TENSORFLOWS = ("tensorflow", "tensorflow-macos")
+MAC_TENSORFLOWS = ("tensorflow", "tensorflow-macos")
 MACHINES = ("arm64", "x86_64")
 
 _FORMAT = 1
@@ -24,7 +24,7 @@ _Parsed = TypeVar("_Parsed")
 class Compat:
     def __init__(self, document: Mapping[str, Any]) -> None:
         self._document = document
-        self._parsed: dict[tuple[str, ...], Any] = {}
+        self._parsed: dict[str, Any] = {}
         if self._read(int, "format") != _FORMAT:
             raise KnowledgeError(f"compat.yaml: format: expected {_FORMAT}")
         self.measured = self._read(entries.text, "measured")
@@ -33,7 +33,7 @@ class Compat:
         """Ascending, with pre-releases."""
 
         def parse(group: Any) -> tuple[Build, ...]:
-            return tuple(sorted(self._builds(name, machine, section, group), key=lambda build: build.version))
+            return tuple(sorted(self._builds(name, machine, group), key=lambda build: build.version))
 
         return self._read(parse, section, f"{name} {machine}")
 
@@ -45,11 +45,10 @@ class Compat:
         if build.forwards_to is None:
             return build if build.contents == "code" else None
         wanted = build.requires(build.forwards_to, build.pythons[-1]) or SpecifierSet()
-        targets = reversed(self.builds(build.forwards_to, build.machine))
-        return next(
-            (each for each in targets if each.contents == "code" and wanted.contains(each.version, True)),
-            None,
-        )
+        with_code = [
+            each for each in self.builds(build.forwards_to, build.machine) if each.contents == "code"
+        ]
+        return next((each for each in reversed(with_code) if wanted.contains(each.version, True)), None)
 
     def link(self, tensorflow: Build, plugin: Build) -> LinkResult | None:
         """None for a pair that was not measured."""
@@ -60,13 +59,13 @@ class Compat:
         return grid.get(code.version, {}).get(plugin.version)
 
     def all_bounds(self) -> tuple[Bound, ...]:
-        return self.listed(entries.bound, "bounds")
+        return self.listed(Bound, "bounds")
 
     def all_reports(self) -> tuple[PairReport, ...]:
-        return self.listed(entries.report, "reports")
+        return self.listed(PairReport, "reports")
 
     def all_plugin_faults(self) -> tuple[PluginFault, ...]:
-        return self.listed(entries.plugin_fault, "plugin_faults")
+        return self.listed(PluginFault, "plugin_faults")
 
     def bounds(
         self, tensorflow: Version, package: str, mac: str | None = None, numpy: Version | None = None
@@ -81,26 +80,24 @@ class Compat:
         )
 
     def reports(self, tensorflow: Version, plugin: Version) -> tuple[PairReport, ...]:
-        return tuple(
-            each
-            for each in self.all_reports()
-            if covers(each.plugin, plugin) and covers(each.tensorflow, tensorflow)
-        )
+        of_plugin = (each for each in self.all_reports() if covers(each.plugin, plugin))
+        return tuple(each for each in of_plugin if covers(each.tensorflow, tensorflow))
 
     def plugin_faults(self, plugin: Version) -> tuple[PluginFault, ...]:
         return tuple(each for each in self.all_plugin_faults() if covers(each.plugin, plugin))
 
-    def _builds(self, name: str, machine: str, section: str, group: Any) -> Iterator[Build]:
+    def _builds(self, name: str, machine: str, group: Any) -> Iterator[Build]:
+        uuids = self._read(lambda value: _by_version(value, entries.texts), "uuids", f"{name} {machine}")
+        required = "pythons" if machine == "any" else "pythons macos"
         for key, value in entries.mapping(group).items():
-            entry = entries.fields(
-                value,
-                "pythons" if machine == "any" else "pythons macos",
-                "binary_macos forwards_to empty requires",
-            )
+            entry = entries.fields(value, required, "binary_macos forwards_to empty requires")
             pythons = tuple(map(str, sorted(entries.versions(entry["pythons"]))))
             binary_macos = entries.version_text(entry["binary_macos"]) if "binary_macos" in entry else None
             forwards_to = entries.text(entry["forwards_to"]) if "forwards_to" in entry else None
-            requires = functools.partial(entries.requirements, entry.get("requires", {}))
+            try:
+                declared = entries.requirements(entry.get("requires", {}))
+            except (TypeError, ValueError) as error:
+                raise ValueError(f"{key}: {error}") from None
             for version in entries.versions(key):
                 yield Build(
                     name=name,
@@ -111,37 +108,26 @@ class Compat:
                     binary_macos=binary_macos,
                     contents="forwards" if forwards_to else "empty" if entry.get("empty") else "code",
                     forwards_to=forwards_to,
-                    read_requirements=functools.partial(
-                        self._once, (section, f"{name} {machine}", key), requires
-                    ),
-                    read_uuids=functools.partial(self._uuids, name, version, machine),
+                    declared=declared,
+                    uuids=uuids.get(version, ()),
                 )
 
-    def _uuids(self, name: str, version: Version, machine: str) -> tuple[str, ...]:
-        return self._read(_uuid_lists, "uuids", f"{name} {machine}").get(version, ())
-
-    def listed(self, parse: Callable[[Any], _Parsed], section: str) -> tuple[_Parsed, ...]:
-        return self._read(lambda value: tuple(map(parse, entries.sequence(value))), section)
+    def listed(self, kind: type[_Parsed], section: str) -> tuple[_Parsed, ...]:
+        return self._read(
+            lambda value: tuple(entries.record(kind, each) for each in entries.sequence(value)), section
+        )
 
     def _read(self, parse: Callable[[Any], _Parsed], section: str, group: str | None = None) -> _Parsed:
         """A top-level section, or one group in it. A group that the table lacks reads as empty."""
-
-        def read() -> _Parsed:
-            if section not in self._document:
-                raise ValueError("the section is missing")
-            value = self._document[section]
-            return parse(value if group is None else entries.mapping(value).get(group, {}))
-
-        return self._once((section, group) if group else (section,), read)
-
-    def _once(self, place: tuple[str, ...], read: Callable[[], _Parsed]) -> _Parsed:
+        place = f"{section}: {group}" if group else section
         if place not in self._parsed:
+            if section not in self._document:
+                raise KnowledgeError(f"compat.yaml: {place}: the section is missing")
+            value = self._document[section]
             try:
-                self._parsed[place] = read()
+                self._parsed[place] = parse(entries.mapping(value).get(group, {}) if group else value)
             except (TypeError, ValueError) as error:
-                raise KnowledgeError(
-                    f"compat.yaml: {': '.join(place)}: {' '.join(str(error).split())}"
-                ) from None
+                raise KnowledgeError(f"compat.yaml: {place}: {' '.join(str(error).split())}") from None
         parsed: _Parsed = self._parsed[place]
         return parsed
 
@@ -157,14 +143,7 @@ def covers(specifier: SpecifierSet, version: Version) -> bool:
 
 
 def _link_grid(group: Any) -> dict[Version, dict[Version, LinkResult]]:
-    def row(value: Any) -> dict[Version, LinkResult]:
-        return _by_version(value, entries.link)
-
-    return _by_version(group, row)
-
-
-def _uuid_lists(group: Any) -> dict[Version, tuple[str, ...]]:
-    return _by_version(group, entries.texts)
+    return _by_version(group, lambda row: _by_version(row, entries.link))
 
 
 def _by_version(value: Any, parse: Callable[[Any], _Parsed]) -> dict[Version, _Parsed]:

@@ -1,17 +1,92 @@
-"""Turns the entries of compat.yaml into records. A malformed one raises TypeError or ValueError."""
+"""The records of the compatibility table, read from its entries. A bad one raises TypeError or ValueError."""
 
 from __future__ import annotations
 
+import dataclasses
 import functools
-from collections.abc import Callable
-from typing import Any
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from tfdoctor.knowledge.compat_records import Bound, LinkResult, PairReport, PluginFault
-from tfdoctor.records.stack import BOUNDED
 
+@dataclass(frozen=True)
+class Build:
+    """One release's wheels for one Mac CPU."""
+
+    name: str
+    version: Version
+    machine: str  # "arm64" or "x86_64"; "any" for pure Python
+    pythons: tuple[str, ...]  # ascending
+    macos: str  # the minimum by the wheel's tag
+    binary_macos: str | None  # the minimum by the plugin's own header
+    contents: Literal["code", "forwards", "empty"]
+    forwards_to: str | None
+    # By package, then by the first Python that each specifier holds for.
+    declared: Mapping[str, Mapping[Version, SpecifierSet | None]] = field(compare=False, repr=False)
+    uuids: tuple[str, ...] = field(compare=False, repr=False)
+
+    def requirements(self, python: str) -> dict[str, SpecifierSet]:
+        declared = {package: self.requires(package, python) for package in self.declared}
+        return {package: each for package, each in declared.items() if each is not None}
+
+    def requires(self, package: str, python: str) -> SpecifierSet | None:
+        """As declared for this Python, such as "3.11". None if the wheel does not ask for the package."""
+        from_python = self.declared.get(package)
+        if not from_python:
+            return None
+        asked = Version(python)
+        return from_python[max((each for each in from_python if each <= asked), default=min(from_python))]
+
+
+@dataclass(frozen=True)
+class LinkResult:
+    status: Literal["ok", "missing_symbols", "library_not_loaded"]
+    missing_count: int  # of symbols, so 0 when a library is missing
+    first_missing: str | None  # the symbol or library in dyld's message
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The versions of a package that those TensorFlow versions truly work with."""
+
+    tensorflow: SpecifierSet
+    package: Literal["numpy", "protobuf", "keras", "ml-dtypes"]
+    works: SpecifierSet
+    why: str
+    basis: str
+    sources: tuple[str, ...]
+    fails_at: Literal["import", "training", "saving"] = "import"
+    mac: str | None = None  # the CPU, for a bound that holds only for those Macs' wheels
+    under_numpy: SpecifierSet | None = None  # for a bound that holds only with such a NumPy
+
+
+@dataclass(frozen=True)
+class PairReport:
+    """What users say of a pair."""
+
+    tensorflow: SpecifierSet
+    plugin: SpecifierSet
+    outcome: Literal["works", "fails"]
+    note: str
+    sources: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PluginFault:
+    id: str
+    plugin: SpecifierSet
+    note: str
+    sources: tuple[str, ...]
+
+
+# Compiled against, or generated for, one TensorFlow: the table holds their true bounds.
+BOUNDED = ("numpy", "protobuf", "keras", "ml-dtypes")
+
+_Record = TypeVar("_Record")
 version: Callable[[str], Version] = functools.cache(Version)
 
 
@@ -56,16 +131,10 @@ def version_text(value: Any) -> str:
 
 
 def specifier(value: Any) -> SpecifierSet:
-    return _specifier(text(value))
-
-
-@functools.cache
-def _specifier(value: str) -> SpecifierSet:
-    return SpecifierSet(value)
+    return SpecifierSet(text(value))
 
 
 def requirements(value: Any) -> dict[str, dict[Version, SpecifierSet | None]]:
-    """By package, then by the first Python that each specifier holds for."""
     return {
         package: {
             version(text(python)): None if declared is None else specifier(declared)
@@ -84,40 +153,20 @@ def link(value: Any) -> LinkResult:
     return LinkResult("missing_symbols", int(entry["missing"]), text(entry["first"]))
 
 
-def bound(value: Any) -> Bound:
-    entry = fields(value, "tensorflow package works why basis sources", "fails_at mac under_numpy")
-    if entry.get("fails_at", "import") not in ("import", "training", "saving"):
-        raise ValueError(f"fails_at {entry['fails_at']!r} is not import, training or saving")
-    if entry["package"] not in BOUNDED:
-        raise ValueError(f"{entry['package']!r} is not one of {', '.join(BOUNDED)}")
-    return Bound(
-        specifier(entry["tensorflow"]),
-        entry["package"],
-        specifier(entry["works"]),
-        text(entry["why"]),
-        text(entry["basis"]),
-        texts(entry["sources"]),
-        entry.get("fails_at", "import"),
-        text(entry["mac"]) if "mac" in entry else None,
-        specifier(entry["under_numpy"]) if "under_numpy" in entry else None,
-    )
+def record(kind: type[_Record], value: Any) -> _Record:
+    """An entry whose keys are the fields of `kind`. Those with a default may be left out."""
+    known = dataclasses.fields(kind)  # type: ignore[arg-type]
+    required = [each.name for each in known if each.default is dataclasses.MISSING]
+    types = {each.name: str(each.type) for each in known}
+    entry = fields(value, " ".join(required), " ".join(types))
+    return kind(**{name: _typed(name, types[name], entry[name]) for name in types if name in entry})
 
 
-def report(value: Any) -> PairReport:
-    entry = fields(value, "tensorflow plugin outcome note sources")
-    if entry["outcome"] not in ("works", "fails"):
-        raise ValueError(f"the outcome {entry['outcome']!r} is neither works nor fails")
-    return PairReport(
-        specifier(entry["tensorflow"]),
-        specifier(entry["plugin"]),
-        entry["outcome"],
-        text(entry["note"]),
-        texts(entry["sources"]),
-    )
-
-
-def plugin_fault(value: Any) -> PluginFault:
-    entry = fields(value, "id plugin note sources")
-    return PluginFault(
-        text(entry["id"]), specifier(entry["plugin"]), text(entry["note"]), texts(entry["sources"])
-    )
+def _typed(name: str, annotation: str, value: Any) -> Any:
+    if choices := re.findall(r"['\"](.+?)['\"]", annotation):
+        if value not in choices:
+            raise ValueError(f"the {name} {value!r} is not one of {', '.join(choices)}")
+        return value
+    readers = {"str": text, "tuple[str, ...]": texts, "SpecifierSet": specifier, "bool": bool}
+    kind = annotation.removesuffix(" | None")
+    return readers[kind](value) if kind in readers else version(text(value))

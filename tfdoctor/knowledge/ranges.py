@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
@@ -24,7 +26,7 @@ def allows(specifier: SpecifierSet, version: Version) -> bool:
 
 def spelled(specifier: SpecifierSet) -> str:
     """The floor first, as people write a range."""
-    return ",".join(sorted(map(str, specifier), key=lambda clause: ("=~><!".index(clause[0]), clause)))
+    return ",".join(sorted(set(map(str, specifier)), key=lambda clause: ("=~><!".index(clause[0]), clause)))
 
 
 def is_below(version: Version, specifier: SpecifierSet) -> bool:
@@ -39,6 +41,18 @@ def _samples(*ranges: SpecifierSet) -> list[Version]:
     return [Version("0"), *filter(None, edges), *past, Version("9999")]
 
 
+def highest(specifier: SpecifierSet) -> Version | None:
+    """A version at the top end of the range, which need not be a real release."""
+    edges = filter(None, (parse_version(clause.version.rstrip(".*")) for clause in specifier))
+    below = [_just_below(edge) for edge in edges if any(edge.release)]
+    return max((each for each in (*_samples(specifier), *below) if allows(specifier, each)), default=None)
+
+
+def _just_below(version: Version) -> Version:
+    *first, last = re.sub(r"(\.0)+$", "", version.base_version).split(".")
+    return Version(".".join([*first, str(int(last) - 1), "9999"]))
+
+
 def is_within(inner: SpecifierSet, outer: SpecifierSet) -> bool:
     return all(allows(outer, version) for version in _samples(inner, outer) if allows(inner, version))
 
@@ -49,7 +63,7 @@ def intersect(first: SpecifierSet, second: SpecifierSet) -> bool:
 
 def simplest(specifier: SpecifierSet) -> SpecifierSet:
     """Less the clauses that the others imply."""
-    clauses = sorted(map(str, specifier), key=lambda clause: (len(clause), clause))
+    clauses = sorted(set(map(str, specifier)), key=lambda clause: (len(clause), clause))
     for clause in clauses[::-1]:
         others = [other for other in clauses if other != clause]
         if is_within(SpecifierSet(",".join(others)), SpecifierSet(clause)):

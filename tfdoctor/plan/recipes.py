@@ -1,22 +1,28 @@
-"""A target, as a plan in words and commands."""
+"""A change as a plan in words and commands, with the CPU and a successor plugin as alternatives."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tfdoctor.diagnose.case import Case
-from tfdoctor.plan.change import Change, broken_by, change_for
-from tfdoctor.plan.command import Command
-from tfdoctor.plan.installers import change_in_place
-from tfdoctor.plan.new_environment import activation, make_environment
-from tfdoctor.plan.projects import change_project, needing_a_hand, pins_for, replaces_environment
-from tfdoctor.plan.releases import Target
-from tfdoctor.plan.summaries import summary
-from tfdoctor.plan.target import shell_comes_first
-from tfdoctor.records import stack
-from tfdoctor.records.report import Finding, Plan
-from tfdoctor.render.shell import command_line, short_path
+from tfdoctor.diagnose.setups import Setup
+from tfdoctor.diagnose.setups.environment import EnvironmentSetup
+from tfdoctor.diagnose.setups.log import LogSetup
+from tfdoctor.diagnose.stack import Effect, PythonStack
+from tfdoctor.plan.change import Change, Target, broken_by
+from tfdoctor.plan.choose import Route, choose, package_cures, stack_of
+from tfdoctor.plan.installers.in_place import Command, change_in_place
+from tfdoctor.plan.installers.new_environment import activation, make_environment, new_place
+from tfdoctor.plan.installers.projects import (
+    by_hand_note,
+    change_project,
+    change_unseen_project,
+    is_in_project,
+    replaces_environment,
+)
+from tfdoctor.records.cures import AddPlugin, NewEnvironment, StartupFile, Steps, of_kind
+from tfdoctor.records.report import Finding, Fix, Plan
+from tfdoctor.render.shell import write_file
 
 
 @dataclass(frozen=True)
@@ -24,85 +30,174 @@ class Recipe:
     """A plan, with what `apply` needs to carry it out."""
 
     plan: Plan
-    change: Change
-    commands: tuple[Command, ...]
+    commands: tuple[Command, ...] = ()
+    change: Change | None = None
     by_hand: bool = False  # no command can do it: the notes say what to write
 
 
-def recipe_for(case: Case, target: Target, findings: Sequence[Finding]) -> Recipe | None:
-    change = _change(case, target, findings)
+def make_plan(setup: Setup, findings: Sequence[Finding]) -> Plan | None:
+    """With the GPU where that can be had."""
+    if not (setup.request.before_install or any(map(package_cures, findings)) or startup_file(findings)):
+        return None
+    gpu, cpu = gpu_recipe(setup, findings), cpu_recipe(setup, findings)
+    if (main := gpu or cpu) is None:
+        return None
+    successor = _recipe(setup, findings, "successor") if any(s.plugins[1:] for s in setup.stacks) else None
+    is_other = successor and _plugins(successor) - _plugins(main) and not _has_successor(setup)
+    return replace(
+        main.plan,
+        cpu_alternative=cpu.plan if gpu and cpu and gpu.change != cpu.change else None,
+        successor=successor.plan if successor and is_other else None,
+    )
+
+
+def _plugins(recipe: Recipe) -> set[str]:
+    picks = recipe.change.target.picks.items() if recipe.change else ()
+    return {
+        pick.plugin.name for stack, pick in picks if pick.plugin and pick.plugin.name in stack.plugins[1:]
+    }
+
+
+def _has_successor(setup: Setup) -> bool:
+    return any(name in setup.packages for stack in setup.stacks for name in stack.plugins[1:])
+
+
+def with_plan(finding: Finding, plan: Plan | None) -> Finding:
+    """A finding that the plan cures has the plan as its fix."""
+    if plan and finding.id in plan.cures and any(not isinstance(cure, Steps) for cure in finding.cures):
+        return replace(finding, fix=Fix(" ".join((f"{plan.summary}.", *plan.notes)), plan.commands))
+    return finding
+
+
+def startup_file(findings: Sequence[Finding]) -> tuple[Finding, StartupFile] | None:
+    """Only one that can be written, and may help."""
+    return next(((f, cure) for f in findings for cure in of_kind(StartupFile, f.cures) if cure.path), None)
+
+
+def gpu_recipe(setup: Setup, findings: Sequence[Finding], may_add_plugin: bool = True) -> Recipe | None:
+    recipe, startup = _recipe(setup, findings, "gpu", may_add_plugin), startup_file(findings)
+    if startup is None or (recipe and recipe.plan.python):
+        return recipe
+    finding, cure = startup
+    if recipe is None and any(map(package_cures, findings)):
+        # No installer touches a plugin that no package owns, so the CPU's change leaves it working.
+        recipe = None if stack_of(setup, finding).plugins_in(setup) else _recipe(setup, findings, "cpu")
+        if recipe is None or recipe.plan.python:
+            return None
+    recipe = recipe or Recipe(Plan(cure.summary, ()))
+    plan, command = recipe.plan, write_file(setup.shell, setup.path(cure.path or ""), cure.line)
+    plan = replace(plan, commands=(*plan.commands, command), cures=(*plan.cures, finding.id))
+    return replace(recipe, plan=replace(plan, notes=(*plan.notes, cure.note)))
+
+
+def cpu_recipe(setup: Setup, findings: Sequence[Finding]) -> Recipe | None:
+    recipe = _recipe(setup, findings, "cpu")
+    for finding in findings:
+        for cure in of_kind(StartupFile, finding.cures):
+            if recipe and stack_of(setup, finding).plugins_in(setup) and cure.note not in recipe.plan.notes:
+                cures = tuple(dict.fromkeys((*recipe.plan.cures, finding.id)))
+                recipe = replace(
+                    recipe, plan=replace(recipe.plan, cures=cures, notes=(*recipe.plan.notes, cure.note))
+                )
+    return recipe
+
+
+def cured_by(setup: Setup, change: Change, findings: Sequence[Finding]) -> list[Finding]:
+    """The CPU is no cure for the lack of a GPU."""
+    picks = change.target.picks
+    return [
+        finding
+        for finding in findings
+        if package_cures(finding) and (pick := picks.get(stack_of(setup, finding)))
+        if pick.plugin or not of_kind(AddPlugin, finding.cures)
+    ]
+
+
+def effects_of(setup: Setup, change: Change, cured: Sequence[Finding]) -> dict[PythonStack, Effect]:
+    return {
+        stack: Effect(
+            pick, change.install, change.remove, [f.id for f in cured if stack_of(setup, f) is stack]
+        )
+        for stack, pick in change.target.changed.items()
+    }
+
+
+def _recipe(
+    setup: Setup, findings: Sequence[Finding], route: Route, may_add_plugin: bool = True
+) -> Recipe | None:
+    if isinstance(setup, EnvironmentSetup) and setup.shell_comes_first:
+        return None
+    change = choose(setup, findings, route, may_add_plugin)
     if not change:
         return None
-    if shell_comes_first(case):
-        return None
-    if _reaches_outside(case, change):
-        target = replace(target, new_environment=True, spares_tensorflow=case.only_jax)
-        change = _change(case, target, findings)
-    by_hand = needing_a_hand(case, target, change) if case.facts.manager.project else []
-    commands = () if by_hand else tuple(_commands(case, target, change))
-    needs_plugin = {"plugin-missing", *(() if case.plugin else ("gpu-not-found", "python-unsupported"))}
-    notes = (
-        (_by_hand_note(case, target, change, by_hand),) if by_hand else _new_environment_notes(case, target)
-    )
+    target, cured = change.target, cured_by(setup, change, findings)
+    effects = effects_of(setup, change, cured)
+    own_steps = [cure for finding in cured for cure in of_kind(Steps, finding.cures) if cure.joins_plan]
+    by_hand = isinstance(setup, EnvironmentSetup) and setup.manager.project and by_hand_note(setup, change)
+    commands = () if by_hand else tuple(_commands(setup, change))
+    notes = [by_hand] if by_hand else _notes_on_python(setup, target)
+    notes += [note for stack, effect in effects.items() for note in stack.releases.notes(setup, effect)]
+    # A message's own words describe its cure only where that is all that the plan does.
+    is_surprise = target.new_environment and not any(of_kind(NewEnvironment, each.cures) for each in cured)
+    is_plain = len(cured) == 1 and not is_surprise and not (route != "gpu" and _drops_plugin(setup, change))
+    own_summary = next((steps.summary for steps in own_steps if is_plain), "")
     plan = Plan(
-        summary=summary(case, target, change, is_repair=bool(findings)),
-        commands=tuple(command_line(case.facts.shell, c.words) for c in commands if c.kind != "trial"),
+        summary=own_summary or _summary(setup, target, effects),
+        commands=(
+            *(command for steps in own_steps for command in steps.commands),
+            *(setup.command(*command.words) for command in commands if command.kind != "trial"),
+        ),
         install=change.requirements,
         remove=change.remove,
         python=target.python if target.new_environment else None,
-        cures=tuple(
-            dict.fromkeys(
-                f.id
-                for f in findings
-                if target.plugin or f.id not in needs_plugin or f.evidence.get("framework")
-            )
-        ),
-        breaks=broken_by(case, target, change),
-        notes=notes,
+        cures=tuple(dict.fromkeys(finding.id for finding in cured)),
+        breaks=broken_by(setup, change),
+        notes=tuple(notes),
     )
-    return Recipe(plan, change, commands, bool(by_hand))
+    return Recipe(plan, commands, change, bool(by_hand))
 
 
-def _change(case: Case, target: Target, findings: Sequence[Finding]) -> Change:
-    change = change_for(case, target, findings)
-    if target.jax is None:
-        return change
-    from tfdoctor.plan.jax.change import with_jax
-
-    return with_jax(case, target, target.jax, change, findings)
-
-
-def _reaches_outside(case: Case, change: Change) -> bool:
-    """A venv that sees its base's packages can hide one with its own, but not remove it or hide a plugin."""
-    interpreter = case.facts.interpreter
-    names = [*change.remove, *filter(stack.may_be_plugin, change.install)]
-    folders = [case.installed[name].folder for name in names if name in case.installed]
-    return interpreter.kind == "venv" and any(not folder.startswith(interpreter.prefix) for folder in folders)
-
-
-def _by_hand_note(case: Case, target: Target, change: Change, names: list[str]) -> str:
-    pins = [f"`{pin}`" for pin in pins_for(case, target, change).values()]
-    edits = [f"drop {name}" for name in change.remove if name not in change.install]
-    edits += [f"require {', '.join(pins)}"] if pins else []
-    return (
-        f"pyproject.toml gives {names[0]} a source or a condition that the tool's commands would lose. "
-        f"Edit it by hand to {' and '.join(edits)}, then lock and install."
+def _drops_plugin(setup: Setup, change: Change) -> bool:
+    return any(
+        stack.is_plugin(name) and name not in change.install
+        for stack in setup.stacks
+        for name in change.remove
     )
 
 
-def _new_environment_notes(case: Case, target: Target) -> tuple[str, ...]:
-    shell, manager = case.facts.shell, case.facts.manager
-    if not target.new_environment or (manager.project and not replaces_environment(case)):
-        return ()
-    if manager.project:
-        return (f"The old one is kept as {short_path(shell, manager.spare_prefix)}.",)
-    activate = command_line(shell, activation(case, target.python))
-    return (f"The old one stays as it is. Switch with `{activate}`, and install your other packages there.",)
-
-
-def _commands(case: Case, target: Target, change: Change) -> Iterator[Command]:
-    if case.facts.manager.project:
-        return change_project(case, target, change)
+def _summary(setup: Setup, target: Target, effects: Mapping[PythonStack, Effect]) -> str:
     if target.new_environment:
-        return make_environment(case, target.python, change.requirements)
-    return change_in_place(case, change)
+        place = "" if is_in_project(setup) else f" in {new_place(setup, target.python)}"
+        named = (stack.releases.named(setup, pick) for stack, pick in target.picks.items())
+        return f"Make a new Python {target.python} environment{place}, with {', and '.join(named)}"
+    first, *others = (stack.releases.summary(setup, effect) for stack, effect in effects.items())
+    return "; ".join([first, *(other[0].lower() + other[1:] for other in others)])
+
+
+def _notes_on_python(setup: Setup, target: Target) -> list[str]:
+    if not target.new_environment:
+        is_guess = (
+            isinstance(setup, LogSetup)
+            and not setup.clues.python
+            and not all(p.is_kept for p in target.picks.values())
+        )
+        return [f"The log does not name its Python: these are for {target.python}."] if is_guess else []
+    if not is_in_project(setup):
+        activate = setup.command(*activation(setup, target.python))
+        return [
+            f"The old one stays as it is. Switch with `{activate}`, and install your other packages there."
+        ]
+    if not isinstance(setup, EnvironmentSetup):
+        return [f"First see that pyproject.toml allows Python {target.python}."]
+    kept = f"The old one is kept as {setup.path(setup.manager.spare_prefix)}."
+    return [kept] if replaces_environment(setup) else []
+
+
+def _commands(setup: Setup, change: Change) -> Iterator[Command]:
+    if is_in_project(setup) and isinstance(setup, EnvironmentSetup):
+        return change_project(setup, change)
+    if is_in_project(setup):
+        return change_unseen_project(setup, change)
+    if change.target.new_environment:
+        return make_environment(setup, change.target.python, change.requirements)
+    return change_in_place(setup, change)

@@ -1,19 +1,36 @@
-"""A child and all that it starts, so that none of them outlives tfdoctor."""
+"""A child and all that it starts: how much memory they hold, and that none of them outlives tfdoctor."""
 
 from __future__ import annotations
 
+import ctypes
 import os
 import signal
+import struct
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+
+import psutil
 
 from tfdoctor.process.watchdog import Watchdog
 
-if TYPE_CHECKING:
-    import psutil
+_RUSAGE_INFO_V0_SIZE = 96
+_FOOTPRINT_OFFSET = 72
+
+
+def physical_memory() -> int:
+    return int(psutil.virtual_memory().total)
+
+
+def memory_in_use(process: psutil.Process) -> int:
+    """Bytes. On macOS that is the footprint, since RSS misses Metal buffers and compressed pages."""
+    if sys.platform == "darwin":
+        usage = ctypes.create_string_buffer(_RUSAGE_INFO_V0_SIZE)
+        if ctypes.CDLL("/usr/lib/libproc.dylib").proc_pid_rusage(process.pid, 0, usage) == 0:
+            return int(struct.unpack_from("=Q", usage, _FOOTPRINT_OFFSET)[0])
+    return int(process.memory_info().rss)
+
 
 if sys.platform == "win32":
     from tfdoctor.process.job import CREATION_FLAGS, Job
@@ -47,11 +64,6 @@ class Family:
 
     def survey(self) -> int:
         """Notes the descendants, which may leave the process group, and returns the bytes that all hold."""
-        # Imported late: most children are done before the first survey, and start-up time matters.
-        import psutil
-
-        from tfdoctor.process.memory import memory_in_use
-
         known = self._descendants
         self._descendants = {process for process in known if process.is_running()}
         total = 0
@@ -77,12 +89,9 @@ class Family:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.child.pid, signal.SIGKILL)
         self.child.kill()
-        if self._descendants:
-            import psutil
-
-            for process in self._descendants:
-                with suppress(psutil.Error):
-                    process.kill()
+        for process in self._descendants:
+            with suppress(psutil.Error):
+                process.kill()
         if sys.platform != "win32":
             self._watchdog.dismiss()
         # A process stuck in a GPU driver may not die even now; that must not hang tfdoctor.
@@ -93,8 +102,6 @@ class Family:
         """Those that got away between two surveys. It reads every process's variables, which is slow."""
         if sys.platform == "win32":  # nothing leaves a job
             return
-        import psutil
-
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
                 if process.environ().get(_SURNAME) == self._surname:

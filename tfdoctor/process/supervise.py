@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO, Literal
 
-from tfdoctor.process.family import Family
+from tfdoctor.process.family import Family, physical_memory
 
 OUTPUT_LIMIT = 64 * 1024
 MESSAGE_LIMIT = 4 * 1024 * 1024
@@ -100,16 +100,10 @@ def _watch(
             on_message(message)
             deadline = time.monotonic() + timeout
         if time.monotonic() >= next_survey:
-            if family.survey() > (memory_cap or _default_memory_cap()):
+            if family.survey() > (memory_cap or physical_memory() * 3 // 4):
                 return "out-of-memory"
             next_survey = time.monotonic() + _SURVEY_INTERVAL
     return "stopped"
-
-
-def _default_memory_cap() -> int:
-    from tfdoctor.process.memory import physical_memory
-
-    return physical_memory() * 3 // 4
 
 
 def _signal_name(returncode: int) -> str | None:

@@ -7,10 +7,14 @@ that thread too.
 
 from __future__ import annotations
 
+import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from tfdoctor.records.errors import DoctorError
 
 # Each line replaces the list of processes outside the group, so that a reused id is never hit.
 _KILL = 'while read -r line; do strays=$line; done; kill -s KILL -- "-$1" $strays'
@@ -39,12 +43,6 @@ class Watchdog:
     def over_group(cls, leader: int) -> Watchdog:
         return cls("/bin/sh", "-c", _KILL, "tfdoctor-watchdog", str(leader))
 
-    @classmethod
-    def over_folder(cls, folder: str) -> Watchdog:
-        if sys.platform == "win32":
-            return cls(sys.executable, "-I", "-c", _REMOVE_ON_WINDOWS, folder)
-        return cls("/bin/sh", "-c", _REMOVE, "tfdoctor-watchdog", folder)
-
     def watch_too(self, strays: Iterable[int]) -> None:
         if self._process and self._process.stdin:
             with suppress(OSError):
@@ -54,3 +52,26 @@ class Watchdog:
         if self._process:
             self._process.kill()
             self._process.communicate()
+
+
+@contextmanager
+def scratch_folder() -> Iterator[str]:
+    try:
+        folder = tempfile.mkdtemp(prefix="tfdoctor-")
+    except OSError as error:
+        cause = "the disk is full or read-only" if isinstance(error, FileNotFoundError) else error.strerror
+        raise DoctorError(f"can't make a temporary folder ({cause}): set TMPDIR to another place") from error
+    if sys.platform == "win32":
+        watchdog = Watchdog(sys.executable, "-I", "-c", _REMOVE_ON_WINDOWS, folder)
+    else:
+        watchdog = Watchdog("/bin/sh", "-c", _REMOVE, "tfdoctor-watchdog", folder)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        watchdog.dismiss()
+
+
+def temporary_files_in(folder: str) -> dict[str, str]:
+    """Variables for a child, which can't clear up its own temporary files when it is stopped."""
+    return dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder)

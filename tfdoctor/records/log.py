@@ -33,11 +33,8 @@ class Clues:
     versions: Mapping[str, str] = field(default_factory=dict)
     python: str | None = None  # "3.11"
     machine: str | None = None  # "arm64" or "x86_64"
+    macos: str | None = None
     last_error: str | None = None  # the last exception's line, recognised or not
 
     def shows(self, *signs: str) -> bool:
         return not self.signs.isdisjoint(signs)
-
-    @property
-    def tensorflow(self) -> str | None:
-        return self.versions.get("tensorflow") or self.versions.get("tensorflow-macos")

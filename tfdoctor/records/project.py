@@ -1,4 +1,4 @@
-"""What a project file says of the stack, whatever its format."""
+"""What a project's files say of a stack, whatever their format."""
 
 from __future__ import annotations
 
@@ -6,42 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from tfdoctor.records import stack
-
 # How a requirement is written in the file that people edit.
 Syntax = Literal["requirements", "pyproject", "poetry", "pipfile", "pixi", "conda", "setup.cfg"]
 
 PYTHON = "python"
 MAIN = ""  # the section that every install includes
-
-# Built only for Linux or Windows. tensorflow-cpu once had wheels for Intel Macs.
-NOT_FOR_MACS = (
-    *(
-        name
-        for name in stack.TENSORFLOWS
-        if name not in ("tensorflow", "tensorflow-macos", "tf-nightly", "tf-nightly-macos")
-    ),
-    "tensorflow-directml",
-    "tensorflow-directml-plugin",
-    "tf-nightly-gpu",
-)
-PLUGINS = (stack.PLUGIN, *stack.JAX_PLUGINS)
-APPLE_DEPENDENCIES = "tensorflow-deps"  # a conda package that pins NumPy and protobuf
-
-
-def is_cuda_library(name: str) -> bool:
-    return name.startswith(("nvidia-cudnn-cu", "nvidia-cublas-cu"))
-
-
-def is_jax_accelerator(name: str) -> bool:
-    """JAX's plugins for hardware that no Mac has."""
-    return name.startswith(("jax-cuda", "jax-rocm", "libtpu"))
-
-
-def is_judged(name: str) -> bool:
-    others = (PYTHON, APPLE_DEPENDENCIES, *NOT_FOR_MACS)
-    is_member = stack.is_member(name) and name not in ("h5py", "grpcio")
-    return is_member or name in others or is_cuda_library(name) or is_jax_accelerator(name)
 
 
 @dataclass(frozen=True)
@@ -110,3 +79,50 @@ def names_other_system(name: str) -> bool:
         " tpu cuda11 cuda12 cuda13"
     )
     return not names_mac(name) and not _words(name).isdisjoint(words.split())
+
+
+JULIA, NNLIB, METAL, FLUX, LUX = "julia", "NNlib", "Metal", "Flux", "Lux"
+
+
+@dataclass(frozen=True)
+class JuliaPackage:
+    """An entry of the manifest; or, where there is none, of the project's [deps]."""
+
+    name: str
+    file: str
+    line: int | None
+    version: str | None = None  # three numbers
+    is_pinned: bool = False
+    is_tracked: bool = False  # it follows a folder or a repository, and not the registry
+
+
+@dataclass(frozen=True)
+class CompatEntry:
+    name: str
+    text: str
+    ranges: tuple[str, ...]  # standard specifiers, any one of which will do
+    file: str
+    line: int | None
+
+
+@dataclass(frozen=True)
+class JuliaProject:
+    """A project with one of its manifests, or either alone."""
+
+    file: str
+    folder: str  # the project's
+    packages: tuple[JuliaPackage, ...]
+    compat: tuple[CompatEntry, ...]
+    has_manifest: bool
+    direct: tuple[str, ...] | None = None  # those of the packages that the project's [deps] names, if known
+    julia: str | None = None  # the one that wrote the manifest
+    only_for_julia: str | None = None  # as in Manifest-v1.11.toml
+    notebook: str | None = None  # the path of the Pluto notebook that holds it
+
+    def package(self, name: str) -> JuliaPackage | None:
+        return next((each for each in self.packages if each.name == name), None)
+
+
+@dataclass(frozen=True)
+class JuliaFile:
+    environments: tuple[JuliaProject, ...]

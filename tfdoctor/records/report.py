@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from tfdoctor.records.cures import Cure
 from tfdoctor.records.facts import Facts, FailOn
 from tfdoctor.records.runs import ProbeResult
 
@@ -50,6 +51,9 @@ class Finding:
     fix: Fix
     evidence: Mapping[str, Any] = field(default_factory=dict)
     location: Location | None = None
+    # For planning, and not in the JSON.
+    stack: str | None = field(default=None, compare=False, repr=False)  # None where it is no one stack's
+    cures: tuple[Cure, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)

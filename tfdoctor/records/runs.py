@@ -95,3 +95,11 @@ class ProbeResult:
     seconds: float = 0.0
     measurements: Mapping[str, Any] = field(default_factory=dict)
     note: str = ""  # the result in a few words, or why it was skipped
+
+
+@dataclass(frozen=True)
+class Probe:
+    id: str
+    about: str
+    raises: tuple[str, ...]  # the checks that it settles; any probe can also meet a crash or a hang
+    stack: str

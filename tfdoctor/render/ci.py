@@ -18,7 +18,7 @@ def report_github(report: Report) -> str:
     for sentence, commands in words.steps(report):
         said += [sentence, *(f"  {command}" for command in commands)]
     said += [as_text(report.all_clear)] if report.status == "ok" and report.all_clear else []
-    # Behind a prefix, no text can start a command; the runner obeys the old form anywhere in a line.
+    # The prefix stops a line from starting with ::. The runner obeys the older ##[ anywhere in a line.
     lines += [f"tfdoctor: {text}".replace("##[", "## [") for text in (*said, words.tally(report))]
     return "\n".join(lines) + "\n"
 
@@ -55,22 +55,20 @@ def report_junit(report: Report) -> str:
     for finding in report.findings:
         _add_finding(suite, finding, is_failing=finding in report.failing())
     for finding in report.ignored:
-        SubElement(_case(suite, _name(finding)), "skipped", message=as_text(f"ignored: {finding.title}"))
+        _skip(_case(suite, _name(finding)), f"ignored: {finding.title}")
     for id in report.passed:
         _case(suite, id)
     for skipped in report.skipped:
-        SubElement(_case(suite, skipped.id), "skipped", message=as_text(skipped.reason))
+        _skip(_case(suite, skipped.id), skipped.reason)
     for probe in report.probes:
         # What a probe found is among the findings, where the policy decides whether it fails.
         case = _case(suite, probe.id, "tfdoctor.probes", probe.seconds)
         if probe.outcome == "passed":
             SubElement(case, "system-out").text = as_text(probe.note)
         else:
-            SubElement(case, "skipped", message=as_text(f"{probe.outcome}: {probe.note}"))
+            _skip(case, f"{probe.outcome}: {probe.note}")
     if not len(suite):  # some CI systems take a report with no case for a failure
-        SubElement(
-            _case(suite, "tfdoctor"), "skipped", message=as_text(report.all_clear or "nothing was checked")
-        )
+        _skip(_case(suite, "tfdoctor"), report.all_clear or "nothing was checked")
     counts = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     for element in (root, suite):
         element.attrib.update({name: str(len(suite.findall(path))) for name, path in counts.items()})
@@ -87,6 +85,10 @@ def _name(finding: Finding) -> str:
 
 def _case(suite: Element, name: str, group: str = "tfdoctor.checks", seconds: float = 0) -> Element:
     return SubElement(suite, "testcase", classname=group, name=name, time=f"{seconds:.3f}")
+
+
+def _skip(case: Element, reason: str) -> None:
+    SubElement(case, "skipped", message=as_text(reason))
 
 
 def _add_finding(suite: Element, finding: Finding, is_failing: bool) -> None:

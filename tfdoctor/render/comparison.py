@@ -7,38 +7,33 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from tfdoctor import __version__
 from tfdoctor.records.comparison import Cause, Comparison, Difference, Failure
-from tfdoctor.render.json import SCHEMA, dump
-from tfdoctor.render.terminal import Terminal, as_text, table
+from tfdoctor.render.json import stamped
+from tfdoctor.render.terminal import Terminal, as_text, joined, table
+from tfdoctor.render.words import counted
 
 
 def render_comparison(comparison: Comparison, format: str, terminal: Terminal, verbose: bool = False) -> str:
     if format == "json":
         parts = {name: part for name, part in vars(comparison).items() if name != "traits"}
-        return dump({"schema": SCHEMA, "tfdoctor": __version__, "status": comparison.status, **parts})
+        return stamped({"status": comparison.status, **parts})
     if format == "csv":
         return comparison_csv(comparison)
     if format != "text":
         raise ValueError("format must be text, json or csv")
-    return comparison_text(comparison, terminal, verbose)
+    body = _pair if len(comparison.machines) == 2 else _team
+    judged = terminal.prose(
+        f"Each report was judged again, by the table of {comparison.table_date}.", style="dim"
+    )
+    reasons = [f"Left out {each.file}: {each.reason}" for each in comparison.left_out]
+    left_out = [line for reason in reasons for line in terminal.item(reason, "yellow")]
+    return joined([*body(comparison, terminal, verbose), judged, left_out])
 
 
 _MOST_ROWS = 12
 _MOST_NAMES = 4
 _ABSENT = {"packages": "not installed", "other packages": "not installed", "variables": "not set"}
 _TITLES = {"python": "Python", "tfdoctor": "How they were made"}
-
-
-def comparison_text(comparison: Comparison, terminal: Terminal, verbose: bool) -> str:
-    is_pair = len(comparison.machines) == 2
-    blocks = list((_pair if is_pair else _team)(comparison, terminal, verbose))
-    blocks.append(
-        terminal.prose(f"Each report was judged again, by the table of {comparison.table_date}.", style="dim")
-    )
-    left_out = [f"Left out {each.file}: {each.reason}" for each in comparison.left_out]
-    blocks.append([line for text in left_out for line in terminal.prose(text, style="yellow", hang="  ")])
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
 def _pair(comparison: Comparison, terminal: Terminal, verbose: bool) -> Iterator[list[str]]:
@@ -64,15 +59,13 @@ def _pair(comparison: Comparison, terminal: Terminal, verbose: bool) -> Iterator
 
 def _row(difference: Difference) -> Sequence[str]:
     absent = _ABSENT.get(difference.section, "unknown")
-    values = (
-        absent if value is None else value or "empty" for value in (difference.first, difference.second)
-    )
-    return (f"  {difference.name}", *values)
+    values = (difference.first, difference.second)
+    return (f"  {difference.name}", *(absent if value is None else value or "empty" for value in values))
 
 
 def _team(comparison: Comparison, terminal: Terminal, verbose: bool) -> Iterator[list[str]]:
     failing = sum(machine.status == "error" for machine in comparison.machines)
-    summary = f"{_count(len(comparison.machines), 'machine')} in {_count(len(comparison.groups), 'set-up')}"
+    summary = f"{counted(len(comparison.machines), 'machine')} in {counted(len(comparison.groups), 'set-up')}"
     yield terminal.prose(f"{summary}: {failing or 'none'} failing.", style="bold")
     for failure in comparison.failures:
         yield list(_failure(failure, terminal, verbose))
@@ -94,10 +87,8 @@ def _team(comparison: Comparison, terminal: Terminal, verbose: bool) -> Iterator
 
 def _failure(failure: Failure, terminal: Terminal, verbose: bool) -> Iterator[str]:
     mark, colour = ("✗", "red") if failure.severity == "error" else ("!", "yellow")
-    yield from terminal.prose(
-        f"{terminal.sign(mark)} {failure.title}  [{failure.id}]", style=colour, hang="  "
-    )
-    on = f"On {_count(len(failure.machines), 'machine')}: {_names(failure.machines, verbose)}."
+    yield from terminal.item(f"{terminal.sign(mark)} {failure.title}  [{failure.id}]", colour)
+    on = f"On {counted(len(failure.machines), 'machine')}: {_names(failure.machines, verbose)}."
     unchecked = f" {failure.unchecked} could not be checked for it." if failure.unchecked else ""
     yield from terminal.prose(on + unchecked, "  ")
     others = f"the {failure.unaffected} without it" if failure.unaffected > 1 else "the one without it"
@@ -119,21 +110,16 @@ def _failure(failure: Failure, terminal: Terminal, verbose: bool) -> Iterator[st
 
 
 def _fit(cause: Cause, failure: Failure) -> str:
-    if (cause.affected, cause.unaffected) == (len(failure.machines), 0):
+    total = len(failure.machines)
+    if (cause.affected, cause.unaffected) == (total, 0):
         return ""
-    return (
-        f": {cause.affected} of the {len(failure.machines)}, and {cause.unaffected or 'none'} of the others"
-    )
+    return f": {cause.affected} of the {total}, and {cause.unaffected or 'none'} of the others"
 
 
 def _names(labels: Sequence[str], verbose: bool) -> str:
     if verbose or len(labels) <= _MOST_NAMES + 1:
         return ", ".join(labels)
     return f"{', '.join(labels[:_MOST_NAMES])} and {len(labels) - _MOST_NAMES} more"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 # A spreadsheet takes a cell that starts with one of these, or with its full-width twin, for a formula.

@@ -1,12 +1,14 @@
-"""The probes' results for a person: a table, with a plot where one failed."""
+"""The probes' results in a terminal, and the answer to `probe --list`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.report import Report
-from tfdoctor.records.runs import ProbeResult
+from tfdoctor.records.runs import Probe, ProbeResult
+from tfdoctor.render.json import SCHEMA, dump
 from tfdoctor.render.terminal import Terminal
 
 _MARKS = {"passed": ("✓", "green"), "skipped": ("-", "dim")}
@@ -26,7 +28,7 @@ def probe_lines(report: Report, terminal: Terminal, verbose: bool) -> list[str]:
     probes = report.probes
     notes = {probe.note for probe in probes}
     if len(probes) > 1 and len(notes) == 1 and not any(probe.measurements for probe in probes):
-        return terminal.prose(f"- All {len(probes)} probes were skipped: {notes.pop()}.", hang="  ")
+        return terminal.item(f"- All {len(probes)} probes were skipped: {notes.pop()}.")
     widths = (max(len(probe.id) for probe in probes), max(len(probe.outcome) for probe in probes))
     lines = []
     for probe in probes:
@@ -77,10 +79,10 @@ def _placement(rows: Mapping[str, Row], terminal: Terminal) -> list[str]:
     if not places.keys() & {"GPU", "CPU"}:
         return []
     width = max(map(len, places))
-    table = [
-        _beside(f"    {place:<{width}}  ", ", ".join(names), terminal) for place, names in places.items()
-    ]
-    return ["", "  Where linear algebra runs:", *(line for lines in table for line in lines)]
+    lines = ["", "  Where linear algebra runs:"]
+    for place, names in places.items():
+        lines += _beside(f"    {place:<{width}}  ", ", ".join(names), terminal)
+    return lines
 
 
 def _model_details(probe: ProbeResult, terminal: Terminal, verbose: bool) -> Iterator[str]:
@@ -93,9 +95,8 @@ def _model_details(probe: ProbeResult, terminal: Terminal, verbose: bool) -> Ite
     if probe.id == "model-training" and "gpu_losses" in figures and (verbose or figures["parts_at_step"]):
         yield ""
         yield from terminal.prose(f"Loss ({SUSPECT} GPU, {REFERENCE} CPU, {BOTH} both):", "  ")
-        yield from plot(
-            figures["gpu_losses"], figures["cpu_losses"], f"step {len(figures['cpu_losses'])}", terminal
-        )
+        gpu, cpu = figures["gpu_losses"], figures["cpu_losses"]
+        yield from plot(gpu, cpu, f"step {len(cpu)}", terminal)
 
 
 def _plots(probe: ProbeResult, terminal: Terminal, verbose: bool) -> Iterator[str]:
@@ -142,3 +143,20 @@ def plot(suspect: Series, reference: Series, last_x: str, terminal: Terminal) ->
 
 def short(value: float) -> str:
     return f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"
+
+
+def probe_list(probes: Sequence[Probe], titles: Mapping[str, str], format: str, terminal: Terminal) -> str:
+    """`titles` are the stacks', by name."""
+    if format == "json":
+        return dump({"schema": SCHEMA, "probes": probes})
+    if format == "markdown":
+        rows = (f"| `{p.id}` | {titles[p.stack]} | {p.about} | {', '.join(p.raises)} |\n" for p in probes)
+        return "| Probe | For | What it runs | Raises |\n|---|---|---|---|\n" + "".join(rows)
+    if format != "text":
+        raise DoctorError(f"--list has no results to give as {format}: use --format text, json or markdown")
+    width = max(len(probe.id) for probe in probes) + 2
+    lines = []
+    for probe in probes:
+        lines += terminal.prose(probe.about, probe.id.ljust(width), hang=" " * width)
+        lines += terminal.prose(f"Raises {', '.join(probe.raises)}", " " * width, "dim")
+    return "\n".join(lines) + "\n"

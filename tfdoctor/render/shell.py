@@ -29,11 +29,9 @@ def command_line(shell: Shell, words: Sequence[str]) -> str:
 
 
 def set_variable(shell: Shell, name: str, value: str) -> str:
-    return (
-        f"$env:{name} = {_powershell_literal(value)}"
-        if shell.dialect == "powershell"
-        else f"export {name}={_posix_word(value)}"
-    )
+    if shell.dialect == "powershell":
+        return f"$env:{name} = {_powershell_literal(value)}"
+    return f"export {name}={_posix_word(value)}"
 
 
 def unset_variable(shell: Shell, name: str) -> str:

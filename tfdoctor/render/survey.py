@@ -4,73 +4,68 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
-from tfdoctor import __version__
-from tfdoctor.records import stack
 from tfdoctor.records.survey import Survey, Verdict
-from tfdoctor.render.json import SCHEMA, dump
-from tfdoctor.render.terminal import Terminal, table
+from tfdoctor.render.json import stamped
+from tfdoctor.render.terminal import Terminal, joined, table
+from tfdoctor.render.words import counted
 
 _WIDEST_VERDICT = 24
 _MARKS = {"error": "✗", "warning": "!", "ok": "✓", "skipped": "?", "unused": "·"}
 _STYLES = {"error": "red", "warning": "yellow", "ok": None, "skipped": "dim", "unused": "dim"}
 
 
-def render_survey(survey: Survey, format: str, terminal: Terminal, home: str, next_step: str = "") -> str:
+Columns = Callable[[Mapping[str, str]], Mapping[str, str]]  # from versions by package, to cells by heading
+
+
+def render_survey(
+    survey: Survey, columns: Columns, format: str, terminal: Terminal, home: str, next_step: str = ""
+) -> str:
     if format == "json":
-        return dump({"schema": SCHEMA, "tfdoctor": __version__, "status": survey.status, **vars(survey)})
+        return stamped({"status": survey.status, **vars(survey)})
     if format != "text":
         raise ValueError("format must be text or json")
 
     def short(path: str) -> str:
         return f"~{path[len(home) :]}" if len(home) > 1 and path.startswith(home + os.sep) else path
 
-    blocks = [_environments(survey, terminal, short), _kernels(survey, terminal, short)]
-    blocks.append(
-        [*_tally(survey, terminal), *([terminal.verbatim(f"More: {next_step}", "", "dim")] * bool(next_step))]
+    footer = terminal.prose(" ".join(_tally(survey)), style="dim")
+    if next_step:
+        footer.append(terminal.verbatim(f"More: {next_step}", "", "dim"))
+    return joined(
+        [_environments(survey, columns, terminal, short), _kernels(survey, terminal, short), footer]
     )
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
-def _environments(survey: Survey, terminal: Terminal, short: Callable[[str], str]) -> list[str]:
+def _environments(
+    survey: Survey, columns: Columns, terminal: Terminal, short: Callable[[str], str]
+) -> list[str]:
     rows = [
         (
             terminal.sign(_MARKS[row.verdict.status]) + "*" * row.default,
             row.verdict.python or "?",
             row.verdict.machine or "?",
-            *_versions(row.verdict),
+            *columns(row.verdict.versions).values(),
             _brief(row.verdict),
             short(row.path),
         )
         for row in survey.environments
     ]
-    heading = ("", "Python", "Arch", "TensorFlow", "Plugin", "JAX", "Verdict", "Environment")
+    heading = ("", "Python", "Arch", *columns({}), "Verdict", "Environment")
     styles = [_STYLES[row.verdict.status] for row in survey.environments]
     lines = table(heading, rows, terminal, styles) if rows else []
-    said = [row for row in survey.environments if _needs_words(row.verdict)]
-    notes = [
-        line
-        for row in said
-        for line in terminal.prose(f"{short(row.path)}: {row.verdict.summary}", hang="  ")
+    said = [
+        f"{short(row.path)}: {row.verdict.summary}"
+        for row in survey.environments
+        if _needs_words(row.verdict)
     ]
+    notes = [line for text in said for line in terminal.item(text)]
     return [*lines, "", *notes] if notes else lines
 
 
-def _versions(verdict: Verdict) -> tuple[str, str, str]:
-    versions = verdict.versions
-    tensorflow = next((version for name, version in versions.items() if name in stack.TENSORFLOWS), "")
-    plugins = [
-        version if name == stack.PLUGIN else f"{name} {version}"
-        for name, version in versions.items()
-        if stack.may_be_plugin(name) or name in stack.JAX_PLUGINS
-    ]
-    jax = versions.get("jax", "")
-    return tensorflow, ", ".join(plugins) or "none" * bool(tensorflow or jax), jax
-
-
 def _needs_words(verdict: Verdict) -> bool:
-    """Where neither an id nor a cell says what happened."""
+    """Whether it needs a note under the table: its cell is too small, or its id does not say enough."""
     is_long = verdict.status == "skipped" and len(verdict.summary) > _WIDEST_VERDICT
     return is_long or verdict.findings[:1] == ("environment-unreadable",)
 
@@ -84,21 +79,15 @@ def _brief(verdict: Verdict) -> str:
 def _kernels(survey: Survey, terminal: Terminal, short: Callable[[str], str]) -> list[str]:
     rows = []
     for row in survey.kernels:
-        verdict = row.verdict
+        verdict = _brief(row.verdict) if row.environment else row.verdict.summary
         starts = short(row.environment or row.executable or row.file)
-        rows.append(
-            (
-                terminal.sign(_MARKS[verdict.status]),
-                row.name,
-                _brief(verdict) if row.environment else verdict.summary,
-                starts + (f" (sets {', '.join(row.variables)})" if row.variables else ""),
-            )
-        )
+        sets = f" (sets {', '.join(row.variables)})" if row.variables else ""
+        rows.append((terminal.sign(_MARKS[row.verdict.status]), row.name, verdict, starts + sets))
     styles = [_STYLES[row.verdict.status] for row in survey.kernels]
     return table(("", "Kernel", "Verdict", "Starts"), rows, terminal, styles) if rows else []
 
 
-def _tally(survey: Survey, terminal: Terminal) -> Iterator[str]:
+def _tally(survey: Survey) -> Iterator[str]:
     counts: Counter[str] = Counter(row.verdict.status for row in survey.environments)
     words = {
         "error": "with an error",
@@ -108,13 +97,8 @@ def _tally(survey: Survey, terminal: Terminal) -> Iterator[str]:
         "unused": "without TensorFlow or JAX",
     }
     parts = [f"{counts[status]} {word}" for status, word in words.items() if counts[status]]
-    total, kernels = len(survey.environments), len(survey.kernels)
-    sentences = [f"{total} environment{'s' * (total != 1)}{': ' * bool(parts)}{', '.join(parts)}."]
-    sentences += [
-        f"{kernels or 'No'} Jupyter kernel{'s' * (kernels > 1)}.",
-        f"Judged from files, by the table of {survey.table_date}.",
-    ]
-    sentences += ["* is the one that `tfdoctor check` examines here."] * any(
-        r.default for r in survey.environments
-    )
-    yield from terminal.prose(" ".join(sentences), style="dim")
+    yield counted(len(survey.environments), "environment") + (f": {', '.join(parts)}." if parts else ".")
+    yield f"{counted(len(survey.kernels), 'Jupyter kernel')}." if survey.kernels else "No Jupyter kernel."
+    yield f"Judged from files, by the table of {survey.table_date}."
+    if any(row.default for row in survey.environments):
+        yield "* is the one that `tfdoctor check` examines here."

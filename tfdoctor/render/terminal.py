@@ -26,7 +26,7 @@ _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _PLAIN_SIGNS = str.maketrans({"✗": "x", "✓": "+", "·": "-", "│": "|", "•": "*"})
 _WIDEST = 100
 _COMMAND = re.compile(r"`[^`]+`")
-_GLUE = "\0"  # as_text leaves none
+_GLUE = "\0"  # stands for a space that must not break; as_text escapes any real NUL
 
 
 def as_text(text: str) -> str:
@@ -87,6 +87,10 @@ class Terminal:
         )
         return [self.paint(line.replace(_GLUE, " "), style) for line in lines]
 
+    def item(self, text: str, style: str | None = None) -> list[str]:
+        """Prose whose later lines are indented."""
+        return self.prose(text, style=style, hang="  ")
+
     def listing(self, items: Iterable[str], style: str | None = None) -> list[str]:
         """Wrapped between the items, unless one is too long for a line."""
         dot, lines = self.sign(" ·"), [""]
@@ -101,6 +105,11 @@ class Terminal:
         return indent + self.paint(as_text(text), style)
 
 
+def joined(blocks: Iterable[Iterable[str]]) -> str:
+    """Blocks of lines, with a blank line between them. Empty blocks are left out."""
+    return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"
+
+
 _NARROW = 60  # from here up, only a long last cell is likely to run over
 
 
@@ -110,7 +119,7 @@ def table(
     terminal: Terminal,
     styles: Sequence[str | None] = (),
 ) -> list[str]:
-    """No cell is cut, so that a path can be copied. Empty columns go, and a narrow terminal gets words."""
+    """No cell is cut, so that a path can be copied. Empty columns go. A narrow terminal gets prose."""
     used = [index for index in range(len(heading)) if any(row[index] for row in rows)]
     cells = [[as_text(row[index]) for index in used] for row in (heading, *rows)]
     widths = [max(len(row[index]) for row in cells) for index in range(len(used))]
@@ -118,7 +127,7 @@ def table(
     styles = styles or [None] * len(rows)
     if terminal.width < min(_NARROW, max(map(len, lines))):
         said = (_in_words(cells[0], row) for row in cells[1:])
-        return [line for text, style in zip(said, styles) for line in terminal.prose(text, "", style, "  ")]
+        return [line for text, style in zip(said, styles) for line in terminal.item(text, style)]
     return [terminal.paint(line, style) for line, style in zip(lines, ["bold", *styles])]
 
 

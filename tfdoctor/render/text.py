@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tfdoctor.knowledge.cards import Card
-from tfdoctor.records.report import Finding, Plan, Repair, Report
+from tfdoctor.records.report import Finding, Repair, Report
 from tfdoctor.render import words
-from tfdoctor.render.terminal import Terminal
+from tfdoctor.render.probes import probe_lines
+from tfdoctor.render.terminal import Terminal, joined
 
 _MARKS = {"error": ("✗", "red"), "warning": ("!", "yellow"), "info": ("•", "blue")}
 _BASES = {
@@ -18,25 +19,24 @@ _BASES = {
 
 
 def report_text(report: Report, terminal: Terminal, verbose: bool = False) -> str:
-    blocks = [list(_repair(report.repair, terminal))] if report.repair else []
-    blocks.append(_heading(report, terminal))
-    if report.probes:
-        from tfdoctor.render.probes import probe_lines
+    return joined(_blocks(report, terminal, verbose))
 
-        blocks.append(probe_lines(report, terminal, verbose))
-    blocks += [list(_finding(finding, report, terminal, verbose)) for finding in report.findings]
+
+def _blocks(report: Report, terminal: Terminal, verbose: bool) -> Iterator[Iterable[str]]:
+    if report.repair:
+        yield _repair(report.repair, terminal)
+    yield _heading(report, terminal)
+    if report.probes:
+        yield probe_lines(report, terminal, verbose)
+    yield from (_finding(finding, report, terminal, verbose) for finding in report.findings)
     if report.status == "ok" and report.all_clear and not report.passed:
-        blocks.append(terminal.prose(report.all_clear))  # nothing was checked, so this is no clean bill
+        yield terminal.prose(report.all_clear)  # no tick, since nothing was checked
     elif report.status == "ok" and report.all_clear:
-        blocks.append(terminal.prose(f"{terminal.sign('✓')} {report.all_clear}", style="green", hang="  "))
-    if report.plan:
-        blocks.append(list(_plan(report.plan, terminal)))
+        yield terminal.item(f"{terminal.sign('✓')} {report.all_clear}", "green")
+    yield _plans(report, terminal)
     if verbose:
-        blocks.append(list(_details(report, terminal)))
-    blocks.append(terminal.listing(_tally(report, verbose), "dim"))
-    if report.status != "ok":
-        blocks[-1].append(terminal.verbatim(f"More: tfdoctor explain {report.findings[0].id}", "", "dim"))
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+        yield (line for text in _details(report) for line in terminal.item(text))
+    yield _footer(report, terminal, verbose)
 
 
 def _shorten(report: Report, text: str) -> str:
@@ -54,13 +54,12 @@ def _heading(report: Report, terminal: Terminal) -> list[str]:
 
 def _finding(finding: Finding, report: Report, terminal: Terminal, verbose: bool) -> Iterator[str]:
     mark, colour = _MARKS[finding.severity]
-    yield from terminal.prose(
-        f"{terminal.sign(mark)} {finding.title}  [{finding.id}]", style=colour, hang="  "
-    )
+    yield from terminal.item(f"{terminal.sign(mark)} {finding.title}  [{finding.id}]", colour)
     yield from terminal.prose(_shorten(report, f" {finding.detail}")[1:], "  ")
     if finding.location:
         yield terminal.verbatim(f"at {words.place(finding)}", "  ", "dim")
-    for line in _quoted(finding, verbose):
+    whole_output = finding.evidence.get("output") if verbose else None
+    for line in str(whole_output).splitlines() if whole_output else words.quoted(finding):
         yield terminal.verbatim(line, terminal.sign("  │ "), "dim")
     if verbose:
         yield from terminal.prose(f"How it is known: {_BASES[finding.basis]}.", "  ", "dim")
@@ -68,27 +67,20 @@ def _finding(finding: Finding, report: Report, terminal: Terminal, verbose: bool
     if (report.plan and finding.id in report.plan.cures) or (finding.severity == "info" and not verbose):
         return
     lines = words.fix_lines(finding)
+    earlier = report.findings[: report.findings.index(finding)]
+    if lines and any(each.fix == fix for each in earlier):
+        yield from terminal.prose("The change above cures this too.", "  ")
+        return
     yield from terminal.prose(fix.summary.rstrip(".") + ":" if lines else fix.summary, "  ")
     yield from (terminal.verbatim(line, "    ", "cyan") if line else "" for line in lines)
 
 
-def _quoted(finding: Finding, verbose: bool) -> list[str]:
-    whole = finding.evidence.get("output") if verbose else None
-    return str(whole).splitlines() if whole else words.quoted(finding)
-
-
-def _plan(plan: Plan, terminal: Terminal) -> Iterator[str]:
-    yield from _steps(plan, plan.summary + (":" if plan.commands else "."), terminal)
-    for other in filter(None, (plan.successor, plan.cpu_alternative)):
-        yield from _steps(other, f"Or {other.summary[0].lower()}{other.summary[1:]}:", terminal)
-
-
-def _steps(plan: Plan, lead: str, terminal: Terminal) -> Iterator[str]:
-    yield from terminal.prose(lead, style="bold")
-    yield from (terminal.verbatim(command, "  ", "cyan") for command in plan.commands)
-    if plan.breaks:
-        yield from terminal.prose(f"This leaves unmet: {'; '.join(plan.breaks)}.")
-    yield from terminal.prose(" ".join(plan.notes))
+def _plans(report: Report, terminal: Terminal) -> Iterator[str]:
+    for index, plan in enumerate(words.plans(report)):
+        lead = f"Or {plan.summary[0].lower()}{plan.summary[1:]}" if index else plan.summary
+        yield from terminal.prose(lead + (":" if plan.commands or index else "."), style="bold")
+        yield from (terminal.verbatim(command, "  ", "cyan") for command in plan.commands)
+        yield from (line for caveat in words.caveats(plan) for line in terminal.prose(caveat))
 
 
 def _repair(repair: Repair, terminal: Terminal) -> Iterator[str]:
@@ -96,33 +88,29 @@ def _repair(repair: Repair, terminal: Terminal) -> Iterator[str]:
         yield from terminal.prose("Ran:", style="bold")
         yield from (terminal.verbatim(command, "  ") for command in repair.commands)
     if repair.cured:
-        yield from terminal.prose(
-            f"{terminal.sign('✓')} Cured: {', '.join(repair.cured)}", style="green", hang="  "
-        )
+        yield from terminal.item(f"{terminal.sign('✓')} Cured: {', '.join(repair.cured)}", "green")
     yield from (line for note in repair.notes for line in terminal.prose(note))
 
 
-def _details(report: Report, terminal: Terminal) -> Iterator[str]:
+def _details(report: Report) -> Iterator[str]:
     if report.facts:
-        python = report.facts.interpreter
-        yield from terminal.prose(f"Examined: {python.executable} (from {python.chosen_by})", hang="  ")
+        yield f"Examined: {report.facts.interpreter.executable} (from {report.facts.interpreter.chosen_by})"
     if report.policy_file:
-        yield from terminal.prose(f"Policy: {report.policy_file}", hang="  ")
+        yield f"Policy: {report.policy_file}"
     if report.ignored:
-        yield from terminal.prose(
-            f"Ignored: {', '.join(finding.id for finding in report.ignored)}", hang="  "
-        )
-    yield from terminal.prose(f"Passed: {', '.join(report.passed) or 'none'}", hang="  ")
+        yield f"Ignored: {', '.join(finding.id for finding in report.ignored)}"
+    yield f"Passed: {', '.join(report.passed) or 'none'}"
     for reason in dict.fromkeys(skipped.reason for skipped in report.skipped):
-        ids = ", ".join(skipped.id for skipped in report.skipped if skipped.reason == reason)
-        yield from terminal.prose(f"Skipped ({reason}): {ids}", hang="  ")
+        yield f"Skipped ({reason}): {', '.join(each.id for each in report.skipped if each.reason == reason)}"
 
 
-def _tally(report: Report, verbose: bool) -> list[str]:
-    parts = words.counts(report)
+def _footer(report: Report, terminal: Terminal, verbose: bool) -> Iterator[str]:
+    counts = words.counts(report)
     if report.skipped and not verbose:
-        parts[-1] += " (-v lists them)"
-    return [*parts, words.table(report)]
+        counts[-1] += " (-v lists them)"
+    yield from terminal.listing([*counts, words.table(report)], "dim")
+    if report.status != "ok":
+        yield terminal.verbatim(f"More: tfdoctor explain {report.findings[0].id}", "", "dim")
 
 
 _MEANINGS = {
@@ -133,15 +121,8 @@ _MEANINGS = {
 
 
 def card_text(card: Card, terminal: Terminal) -> str:
-    blocks = [
-        [
-            *terminal.prose(f"{card.title}  [{card.id}]", style="bold"),
-            *terminal.prose(_MEANINGS[card.severity], style="dim"),
-        ],
-        terminal.prose(card.about),
-        [*terminal.prose("What to do:", style="bold"), *terminal.prose(card.fix, "  ")],
-    ]
-    if card.sources:
-        sources = [terminal.verbatim(source, "  ") for source in card.sources]
-        blocks.append([*terminal.prose("Sources:", style="bold"), *sources])
-    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
+    title = terminal.prose(f"{card.title}  [{card.id}]", style="bold")
+    meaning = terminal.prose(_MEANINGS[card.severity], style="dim")
+    fix = [terminal.paint("What to do:", "bold"), *terminal.prose(card.fix, "  ")]
+    sources = [terminal.paint("Sources:", "bold"), *(terminal.verbatim(each, "  ") for each in card.sources)]
+    return joined([title + meaning, terminal.prose(card.about), fix, sources if card.sources else []])

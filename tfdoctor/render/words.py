@@ -25,9 +25,8 @@ def environment(facts: Facts) -> Iterator[str]:
     if host.assumed:
         yield f"judged as on {system} ({host.machine})"
     else:
-        yield system + (
-            " container" if host.container else " virtual machine" if host.virtual_machine else ""
-        )
+        kind = "container" if host.container else "virtual machine" if host.virtual_machine else None
+        yield f"{system} {kind}" if kind else system
     if host.system == "Darwin" and host.chip:
         yield host.chip
 
@@ -40,9 +39,13 @@ def table(report: Report) -> str:
     return f"table of {report.table_date}"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
 def counts(report: Report) -> list[str]:
     found = {word: sum(f.severity == word for f in report.findings) for word in ("error", "warning")}
-    parts = [f"{count} {word}{'s' * (count > 1)}" for word, count in found.items() if count]
+    parts = [counted(count, word) for word, count in found.items() if count]
     others = {"ignored": report.ignored, "passed": report.passed, "skipped": report.skipped}
     return parts + [f"{len(items)} {word}" for word, items in others.items() if items]
 
@@ -79,11 +82,8 @@ def has_own_fix(finding: Finding, report: Report) -> bool:
 
 def described(finding: Finding) -> str:
     """As plain lines, for a reader who sees this finding alone."""
-    lines = [
-        as_text(finding.detail),
-        *(f"> {line}" for line in quoted(finding)),
-        as_text(finding.fix.summary),
-    ]
+    quotes = (f"> {line}" for line in quoted(finding))
+    lines = [as_text(finding.detail), *quotes, as_text(finding.fix.summary)]
     return "\n".join([*lines, *(f"    {line}" for line in fix_lines(finding))])
 
 
@@ -95,15 +95,20 @@ def steps(report: Report) -> Iterator[tuple[str, list[str]]]:
         if repair.cured:
             yield f"Cured: {', '.join(repair.cured)}.", []
         yield from ((as_text(note), []) for note in repair.notes)
-    if report.plan:
-        yield from _plan(report.plan, "")
-        for other in filter(None, (report.plan.successor, report.plan.cpu_alternative)):
-            yield from _plan(other, "Or: ")
+    for index, plan in enumerate(plans(report)):
+        lead = f"{'Or: ' if index else ''}{plan.summary}{':' if plan.commands else '.'}"
+        yield as_text(lead), list(map(as_text, plan.commands))
+        yield from ((as_text(caveat), []) for caveat in caveats(plan))
 
 
-def _plan(plan: Plan, lead: str) -> Iterator[tuple[str, list[str]]]:
-    yield as_text(f"{lead}{plan.summary}{':' if plan.commands else '.'}"), list(map(as_text, plan.commands))
+def plans(report: Report) -> list[Plan]:
+    """The plan, then its alternatives."""
+    plan = report.plan
+    return list(filter(None, (plan, plan.successor, plan.cpu_alternative))) if plan else []
+
+
+def caveats(plan: Plan) -> Iterator[str]:
     if plan.breaks:
-        yield as_text(f"This leaves unmet: {'; '.join(plan.breaks)}."), []
+        yield f"This leaves unmet: {'; '.join(plan.breaks)}."
     if plan.notes:
-        yield as_text(" ".join(plan.notes)), []
+        yield " ".join(plan.notes)

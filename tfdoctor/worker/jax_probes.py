@@ -7,8 +7,8 @@ import json
 from functools import partial
 from typing import Any
 
-from .compare import relative_error
-from .jax_loading import import_jax, start_backends
+from .jax_live import import_jax, start_backends
+from .loading import relative_error
 from .session import Session
 
 

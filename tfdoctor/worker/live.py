@@ -5,8 +5,7 @@ from __future__ import annotations
 import gc
 from typing import Any
 
-from .compare import relative_error
-from .loading import import_tensorflow
+from .loading import import_tensorflow, relative_error
 from .session import Session
 
 

@@ -1,4 +1,4 @@
-"""Imports TensorFlow as the user's script would, under the conditions that the request names."""
+"""Imports TensorFlow as the user's script would, and measures how far off a result is."""
 
 from __future__ import annotations
 
@@ -88,3 +88,16 @@ class _LocalFileGuard:
 def _local_file(name: str) -> str | None:
     spec = PathFinder.find_spec(name, [os.getcwd()])
     return spec.origin if spec else None  # None for a folder without __init__.py, which never wins
+
+
+def relative_error(actual: Any, expected: Any, floor: float = 0.0) -> float | None:
+    """The largest difference, as a share of the largest expected value, or of `floor` if that is more.
+
+    None for NaN or another shape.
+    """
+    import numpy
+
+    actual, expected = numpy.asarray(actual), numpy.asarray(expected)
+    if actual.shape != expected.shape or not numpy.isfinite(actual).all():
+        return None
+    return float(numpy.abs(actual - expected).max() / max(float(numpy.abs(expected).max()), floor, 1e-30))

@@ -6,10 +6,83 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
-from tfdoctor.diagnose.compare.conditions import Claim, Holders, claims_about, count, in_words
 from tfdoctor.diagnose.compare.profile import Trait
-from tfdoctor.records.comparison import Cause
+from tfdoctor.knowledge.ranges import parse_version
+from tfdoctor.records.comparison import Cause, Condition, Relation
+
+Holders = Mapping[str, int]  # the machines with each value of one trait, a bit for each machine
+
+
+class Claim(NamedTuple):
+    trait: Trait
+    condition: Condition
+    affected: int  # the machines with the finding for which it holds
+    unaffected: int  # those without it, for which it holds or may hold
+
+
+def count(machines: int) -> int:
+    return bin(machines).count("1")
+
+
+def claims_about(trait: Trait, holders: Holders, affected: int, unaffected: int) -> Iterator[Claim]:
+    """Those that set some machines apart. Of two that hold for the same machines, only the plainer one."""
+    known = sum(holders.values())
+    unknown = 0 if trait.may_be_absent else unaffected & ~known
+    seen = {(affected, unaffected)}
+    for relation, values, machines in _statements(trait, holders, known, affected):
+        split = machines & affected, machines & unaffected | unknown
+        if split[0] and split not in seen:
+            seen.add(split)
+            yield Claim(trait, Condition(trait.name, relation, values), *split)
+
+
+def _statements(
+    trait: Trait, holders: Holders, known: int, affected: int
+) -> Iterator[tuple[Relation, tuple[str, ...], int]]:
+    if trait.may_be_absent:
+        yield "absent", (), ~known
+    met = {value: machines for value, machines in holders.items() if machines & affected}
+    # "pyarrow is installed" says more than its version does. A variable's one value says more than "is set".
+    if trait.may_be_absent and trait.is_ordered:
+        yield "present", (), known
+    for value, machines in met.items():
+        yield "is", (value,), machines
+    if trait.may_be_absent:
+        yield "present", (), known
+    if trait.is_ordered:
+        yield from _ranges(holders, met)
+
+
+def _ranges(holders: Holders, met: Holders) -> Iterator[tuple[Relation, tuple[str, ...], int]]:
+    versions = sorted((version, value) for value in holders if (version := parse_version(value)) is not None)
+    everyone, below = sum(holders[value] for _, value in versions), 0
+    edges = []
+    for _, value in versions:
+        if value in met:
+            edges.append((value, everyone & ~below, below | holders[value]))
+        below |= holders[value]
+    for value, upwards, downwards in edges:
+        yield "from", (value,), upwards
+        yield "up to", (value,), downwards
+    if edges:
+        yield "between", (edges[0][0], edges[-1][0]), edges[0][1] & edges[-1][2]
+
+
+def in_words(claim: Claim) -> str:
+    name, values = claim.trait.name, claim.condition.values
+    verb = "set" if claim.trait.section == "variables" else "installed"
+    template = {
+        "is": "{name} is {0}",
+        "from": "{name} is {0} or above",
+        "up to": "{name} is {0} or below",
+        "between": "{name} is from {0} to {1}",
+        "present": "{name} is {verb}",
+        "absent": "{name} is not {verb}",
+    }[claim.condition.relation]
+    return template.format(*values, name=name, verb=verb)
+
 
 # Luck alone would give so good a fit to some fact in more than this share of teams.
 CHANCE = 0.05
@@ -32,7 +105,7 @@ def find_causes(index: Mapping[Trait, Holders], affected: int, unaffected: int, 
 
 
 def _tries(index: Mapping[Trait, Holders], machines: int) -> int:
-    """How many different sets of machines the facts pick out: each is one more ticket in the lottery."""
+    """How many different sets of machines the facts pick out: each is one more chance of a lucky fit."""
     sets = {holding & machines for holders in index.values() for holding in holders.values()}
     return max(len(sets - {0, machines}), 1)
 
@@ -67,7 +140,7 @@ class _Search:
             yield self._cause([claim], self._luck_of(claim, self._affected))
 
     def pairs(self) -> Iterator[Cause]:
-        """Each half must earn its place: any fact at all can shut out one stray healthy machine."""
+        """Luck is judged by the weaker half, since almost any fact excludes one stray healthy machine."""
         distinct: dict[int, Claim] = {}
         for claim in self._shared:
             distinct.setdefault(claim.unaffected, claim)
@@ -84,11 +157,8 @@ class _Search:
         """The best fit, then the best for the machines that it leaves unexplained."""
         rest = self._affected
         for _ in range(_MOST_PARTS):
-            scored = [
-                (self._luck_of(claim, rest), claim)
-                for claim in self._claims
-                if count(claim.affected & rest) > 1
-            ]
+            useful = (claim for claim in self._claims if count(claim.affected & rest) > 1)
+            scored = [(self._luck_of(claim, rest), claim) for claim in useful]
             if not scored:
                 return
             luck, best = min(scored, key=lambda pair: pair[0])

@@ -5,17 +5,18 @@ from __future__ import annotations
 import math
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tfdoctor.records import stack
+from tfdoctor.diagnose.stack import PythonStack
 from tfdoctor.records.facts import Facts
 from tfdoctor.records.report import Finding, Report, Severity, Status
 
 # From the likeliest to decide whether the GPU works, to the least likely.
-SECTIONS = ("packages", "machine", "python", "variables", "other packages", "tfdoctor")
-FIRST_PACKAGES = ("tensorflow", stack.PLUGIN, "jax", "jaxlib", "jax-metal", "keras", "numpy")
+MAJOR_SECTIONS = ("packages", "machine", "python", "variables")
+MINOR_SECTIONS = ("other packages", "tfdoctor")
+FIRST_PACKAGES = ("tensorflow", "tensorflow-metal", "jax", "jaxlib", "jax-metal", "keras", "numpy")
 # These name the environment, and so differ between any two people.
 _OWN_VARIABLES = ("VIRTUAL_ENV", "CONDA_PREFIX", "CONDA_DEFAULT_ENV")
 _ORDERED = ("macOS", "memory in GB", "Python")
@@ -45,11 +46,8 @@ class Trait(NamedTuple):
     @property
     def rank(self) -> tuple[int, int, str]:
         usual = _NAMED.get(self.section, FIRST_PACKAGES)
-        return (
-            SECTIONS.index(self.section),
-            usual.index(self.name) if self.name in usual else len(usual),
-            self.name,
-        )
+        place = usual.index(self.name) if self.name in usual else len(usual)
+        return (*MAJOR_SECTIONS, *MINOR_SECTIONS).index(self.section), place, self.name
 
 
 class Raised(NamedTuple):
@@ -72,40 +70,40 @@ class Profile:
     stages: frozenset[str]  # "run" if anything ran, and each probe that gave a result
     outcomes: Mapping[str, str]  # of each probe, and each of its rows
     figures: Mapping[str, float]
+    setup_packages: tuple[str, ...]  # those that make two machines' setups differ
 
 
-def profile_of(label: str, file: str, report: Report, facts: Facts, with_figures: bool) -> Profile:
+def profile_of(
+    label: str, file: str, report: Report, facts: Facts, stacks: Sequence[PythonStack], with_figures: bool
+) -> Profile:
     raised: dict[str, Raised] = {}
     for finding in report.findings:
-        if finding.severity != "info":
-            raised.setdefault(
-                finding.id,
-                Raised(finding.severity, finding.title, finding.basis == "table", _needs(finding, facts)),
-            )
+        if finding.severity != "info" and finding.id not in raised:
+            is_guess = finding.basis == "table"
+            raised[finding.id] = Raised(finding.severity, finding.title, is_guess, _needs(finding, facts))
     outcomes = {result.id: str(result.outcome) for result in report.probes}
-    stages = {
-        *(["run"] if facts.runs else []),
-        *(id for id, outcome in outcomes.items() if outcome != "skipped"),
-    }
+    stages = {id for id, outcome in outcomes.items() if outcome != "skipped"}
+    stages |= {"run"} if facts.runs else set()
     stages |= {"model"} if facts.probing and facts.probing.model else set()
-    leaves = [
-        leaf for result in report.probes if with_figures for leaf in _leaves(result.id, result.measurements)
-    ]
-    outcomes.update(
-        {name.removesuffix("/outcome"): str(value) for name, value in leaves if name.endswith("/outcome")}
-    )
+    measured = report.probes if with_figures else ()
+    leaves = [leaf for result in measured for leaf in _leaves(result.id, result.measurements)]
+    outcomes |= {
+        name.removesuffix("/outcome"): str(value) for name, value in leaves if name.endswith("/outcome")
+    }
+    traits = _traits(facts, report.versions, stacks)
     return Profile(
         label,
         file,
         facts.origin.time,
         report.status,
-        {trait: sys.intern(value) for trait, value in _traits(facts, report.versions) if value is not None},
+        {trait: sys.intern(value) for trait, value in traits if value is not None},
         raised,
         frozenset({*report.passed, *(f.id for f in report.findings if f.severity == "info")}),
         frozenset(finding.id for finding in report.ignored),
         frozenset(stages),
         outcomes,
         {name: value for name, value in leaves if type(value) in (int, float) and math.isfinite(value)},
+        (*(name for stack in stacks for name in (stack.name, *stack.plugins)), "keras", "numpy"),
     )
 
 
@@ -125,16 +123,18 @@ def _leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield name, value
 
 
-def _traits(facts: Facts, main: Mapping[str, str]) -> Iterator[tuple[Trait, str | None]]:
+def _traits(
+    facts: Facts, main: Mapping[str, str], stacks: Sequence[PythonStack]
+) -> Iterator[tuple[Trait, str | None]]:
     for section, values in _described(facts).items():
         yield from ((Trait(section, name), value) for name, value in zip(_NAMED[section], values))
     # The first copy on sys.path counts, and "tensorflow" is whichever distribution holds the code.
     versions = {each.name: each.version for each in reversed(facts.packages.distributions)}
     versions.update(main)
-    for name in main.keys() & stack.TENSORFLOWS:
-        versions["tensorflow"] = main[name]
+    versions.update({stack.name: main[name] for stack in stacks for name in main.keys() & stack.aliases})
     for name, version in versions.items():
-        is_main = stack.is_member(name) or name in main or name in FIRST_PACKAGES
+        is_of_a_stack = any(name in stack.members or stack.is_plugin(name) for stack in stacks)
+        is_main = is_of_a_stack or name in main or name in FIRST_PACKAGES
         yield Trait("packages" if is_main else "other packages", sys.intern(name)), version
     for name, value in facts.shell.variables.items():
         if name not in _OWN_VARIABLES:
@@ -142,7 +142,7 @@ def _traits(facts: Facts, main: Mapping[str, str]) -> Iterator[tuple[Trait, str 
 
 
 def _described(facts: Facts) -> dict[str, tuple[str | None, ...]]:
-    """In the order of the names."""
+    """Each section's values, in the order of its names in _NAMED."""
     host, python, probing, request = facts.host, facts.interpreter, facts.probing, facts.request
     family = re.match(r"Apple M\d+", host.chip or "")
     is_timed = probing is not None and "speed" in probing.ids

@@ -3,28 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
 from tfdoctor.records.log import Clues, Hit
 
 _FRAMEWORKS = re.compile(
     r"tensorflow|tf(?:[-_]|lite|2onnx|x$)|(?:jax|jaxlib|keras)$|jax[-_]metal|keras[-_]", re.I
 )
+
 _DEPENDENCIES = {"numpy", "h5py", "grpc", "grpcio", "google", "protobuf", "ml_dtypes", "absl"}
 # They run other people's code, so a path into one says nothing of whose fault it is.
 _BYSTANDERS = {
     *("ipython", "ipykernel", "jupyter_client", "traitlets", "tornado", "debugpy", "_pytest", "pluggy"),
     *("pip", "setuptools", "pkg_resources", "wheel", "poetry", "conda", "cython"),
 }
+
 _JAXLIB_MODULES = ("xla_extension", "_jax", "cpu_feature_guard", "_pywrap", "_mlir", "_chlo", "jaxlib")
 
 
 def is_framework(package: str) -> bool:
     return bool(_FRAMEWORKS.match(package))
-
-
-def is_ours(hit: Hit, clues: Clues) -> bool:
-    return _CONDITIONS.get(hit.id, _in_our_stack)(hit, clues)
 
 
 def is_elsewhere(clues: Clues) -> bool:
@@ -36,52 +33,33 @@ def is_elsewhere(clues: Clues) -> bool:
     )
 
 
-def _in_our_stack(hit: Hit, clues: Clues) -> bool:
+def in_our_stack(hit: Hit, clues: Clues) -> bool:
     """A bare fragment passes: whoever asks tfdoctor about it was running TensorFlow or JAX."""
     if clues.shows("tensorflow", "jax"):
         return True
     return not clues.shows("other-framework") and clues.modules <= _DEPENDENCIES | _BYSTANDERS
 
 
-def _on_metal(hit: Hit, clues: Clues) -> bool:
-    return _in_our_stack(hit, clues) and not is_elsewhere(clues)
+def on_metal(hit: Hit, clues: Clues) -> bool:
+    return in_our_stack(hit, clues) and not is_elsewhere(clues)
 
 
-def _on_jax_metal(hit: Hit, clues: Clues) -> bool:
-    if clues.shows("jax-metal"):
-        return True
-    if clues.shows("tensorflow") and not clues.shows("jax"):
-        return False
-    return _on_metal(hit, clues) and (clues.shows("metal") or not clues.shows("other-backend"))
-
-
-def _by_the_plugins_rewriter(hit: Hit, clues: Clues) -> bool:
-    """TensorFlow's own rewriters report the same error, and go on."""
-    return _on_metal(hit, clues) and not re.search(r"(?:remapper|layout|pruner) failed:?\s*$", hit.before)
-
-
-def _with_a_gpu(hit: Hit, clues: Clues) -> bool:
-    message = hit.line + hit.after[:1500]
-    devices = re.search(r"(?:available devices(?: are)?|Registered devices:) \[([^\]]*)\]", message)
-    return _on_metal(hit, clues) and (devices is None or bool(re.search(r"\bGPU", devices[1])))
-
-
-def _python_crashed(hit: Hit, clues: Clues) -> bool:
+def python_crashed(hit: Hit, clues: Clues) -> bool:
     if "LLVM ERROR" in hit.line and not clues.shows("tensorflow", "jax"):
         # Any compiler may say it. jax-metal's comes alone, and PyTorch's after a complaint from MPSGraph.
         is_alone = "mpsFileLoc" not in hit.before + hit.line
-        return "infer result type" in hit.line and is_alone and _on_metal(hit, clues)
+        return "infer result type" in hit.line and is_alone and on_metal(hit, clues)
     shell_notice = r"(?:segmentation fault|abort|bus error|hardware instruction|trace trap) +([\w./~-]+)"
     program = re.search(shell_notice, hit.line)
     is_other = program and not re.search(r"py|jupyter|arch|poetry|uv|conda|env", hit.line[program.start(1) :])
-    return _on_metal(hit, clues) and (not is_other or clues.shows("tensorflow", "jax"))
+    return on_metal(hit, clues) and (not is_other or clues.shows("tensorflow", "jax"))
 
 
-def _under_emulation(hit: Hit, clues: Clues) -> bool:
+def under_emulation(hit: Hit, clues: Clues) -> bool:
     if clues.shows("emulator"):
-        return _in_our_stack(hit, clues)
+        return in_our_stack(hit, clues)
     # An illegal instruction in arm64 code is an ordinary crash.
-    return _python_crashed(hit, clues) and (clues.machine != "arm64" or "AVX" in hit.line)
+    return python_crashed(hit, clues) and (clues.machine != "arm64" or "AVX" in hit.line)
 
 
 def _is_another_programs(hit: Hit, clues: Clues) -> bool:
@@ -92,61 +70,54 @@ def _is_another_programs(hit: Hit, clues: Clues) -> bool:
     return not re.search(r"python|-packages|conda|\.so\b", referrer[1], re.I)
 
 
-def _system_lacks_it(hit: Hit, clues: Clues) -> bool:
-    return _on_metal(hit, clues) and not _is_another_programs(hit, clues)
+def system_lacks_it(hit: Hit, clues: Clues) -> bool:
+    return on_metal(hit, clues) and not _is_another_programs(hit, clues)
 
 
-def _library_of_ours(hit: Hit, clues: Clues) -> bool:
+def library_of_ours(hit: Hit, clues: Clues) -> bool:
     if re.search(r"libcu|libnv|libnccl|libtpu|DLL load", hit.line) or _is_another_programs(hit, clues):
         return False
     owner = re.search(r"-packages/(\w+)/", hit.line)
     if owner and (owner[1] in _DEPENDENCIES or is_framework(owner[1])):
-        return _in_our_stack(hit, clues)
+        return in_our_stack(hit, clues)
     if owner:
         return bool(re.search(r"(?:-packages/|import |from )(?:tensorflow|keras|jax)", hit.before))
     return clues.shows("tensorflow", "jax") or (
-        _in_our_stack(hit, clues) and ("/" not in hit.line or any(name in hit.line for name in _DEPENDENCIES))
+        in_our_stack(hit, clues) and ("/" not in hit.line or any(name in hit.line for name in _DEPENDENCIES))
     )
 
 
-def _wrong_binary(hit: Hit, clues: Clues) -> bool:
+def wrong_binary(hit: Hit, clues: Clues) -> bool:
     # dyld names the file on one line and its architecture on the next.
     message = f"{hit.before[-300:]}\n{hit.line}" if "/" not in hit.line else hit.line
-    return _library_of_ours(Hit(hit.id, hit.wording, message, hit.number, before=hit.before), clues)
+    return library_of_ours(Hit(hit.id, hit.wording, message, hit.number, before=hit.before), clues)
 
 
-def _wheel_of_ours(hit: Hit, clues: Clues) -> bool:
+def wheel_of_ours(hit: Hit, clues: Clues) -> bool:
     package = hit.values.get("package", "").lower()
     if re.search(r"tensorflow.(?:metal|macos|deps)|jax.metal", package):
         return True
     if package.startswith(("nvidia", "cudatoolkit", "cudnn")):
-        return _in_our_stack(hit, clues) and (clues.shows("mac") or not clues.shows("linux", "windows"))
+        return in_our_stack(hit, clues) and (clues.shows("mac") or not clues.shows("linux", "windows"))
     is_wanted = is_framework(package) or (package in _DEPENDENCIES and ".whl" in hit.line)
     return is_wanted and (clues.shows("mac") or not clues.shows("linux", "windows"))
 
 
-def _build_of_ours(hit: Hit, clues: Clues) -> bool:
+def build_of_ours(hit: Hit, clues: Clues) -> bool:
     package = hit.values.get("package", "h5py").lower().replace("-", "_")
     # An arm64 container on a Mac lacks the same wheels.
-    is_near = _on_metal(hit, clues) or (clues.shows("tensorflow") and not clues.shows("windows"))
+    is_near = on_metal(hit, clues) or (clues.shows("tensorflow") and not clues.shows("windows"))
     return is_near and (package in _DEPENDENCIES or is_framework(package))
 
 
-def _refused_by_the_plugin(hit: Hit, clues: Clues) -> bool:
-    """Convolution and pooling refuse a fifth dimension on any device."""
-    if "-th output" in hit.line:  # any faulty kernel can cause that
-        return clues.shows("mac", "metal")
-    return _on_metal(hit, clues) and not re.search(r"Conv2D|Pool", hit.line + hit.after[:200])
-
-
-def _conflict_of_ours(hit: Hit, clues: Clues) -> bool:
+def conflict_of_ours(hit: Hit, clues: Clues) -> bool:
     if "package" in hit.values:
         return any(is_framework(hit.values.get(name, "")) for name in ("package", "needed"))
     # Anything may lack `six` or `requests`.
     return clues.shows("tensorflow", "jax") or "ml_dtypes" in hit.line or "absl" in hit.line
 
 
-def _dll_of_ours(hit: Hit, clues: Clues) -> bool:
+def dll_of_ours(hit: Hit, clues: Clues) -> bool:
     if any(module in hit.line for module in _JAXLIB_MODULES):
         return True
     importers = re.findall(r"-packages[/\\](\w+)", hit.before)
@@ -155,30 +126,3 @@ def _dll_of_ours(hit: Hit, clues: Clues) -> bool:
         if importers
         else clues.shows("jax", "tensorflow") or "importing utils" in hit.line
     )
-
-
-def _in_metal_jl(hit: Hit, clues: Clues) -> bool:
-    return clues.shows("metal.jl") or ("Metal" in hit.line and not clues.shows("cuda.jl"))
-
-
-_CONDITIONS: dict[str, Callable[[Hit, Clues], bool]] = {
-    **dict.fromkeys(("xla-unsupported", "command-buffer-error", "pyarrow-clash"), _on_metal),
-    **dict.fromkeys(
-        ("jax-too-new", "jax-unsupported-op", "jax-unsupported-dtype", "jax-miscompile"), _on_jax_metal
-    ),
-    "macos-too-old": _system_lacks_it,
-    "missing-gpu-kernel": _with_a_gpu,
-    "kernel-rejects-input": _refused_by_the_plugin,
-    "plugin-optimizer-failed": _by_the_plugins_rewriter,
-    "native-crash": _python_crashed,
-    "intel-python": _under_emulation,
-    "broken-binary": _library_of_ours,
-    "wrong-architecture": _wrong_binary,
-    "no-mac-wheel": _wheel_of_ours,
-    "python-unsupported": _wheel_of_ours,
-    "build-failed": _build_of_ours,
-    "dependency-conflict": _conflict_of_ours,
-    "windows-dll-load": _dll_of_ours,
-    "nnlib-no-metal-conv": _in_metal_jl,
-    "metal-jl-unsupported": _in_metal_jl,
-}

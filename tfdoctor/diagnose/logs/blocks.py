@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from tfdoctor.diagnose.logs.patterns import shape
-
+_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
+_NOT_IN_SHAPE = bytes(b for b in range(256) if not re.fullmatch(rb"[g-zG-Z\n]", bytes([b])))
 # Neither of these starts a line of the file, so neither counts in line numbers.
 _REDRAWN = b"\r"  # a progress bar's next state
 _CONTINUED = b"\0"  # the next piece of a very long line
@@ -146,3 +147,8 @@ def _terminal_width(lines: list[str]) -> int | None:
     is_cut = len({shape(line.encode()) for line in full}) > 1 or (width in _USUAL_WIDTHS and len(full) == 1)
     is_cut = is_cut and width >= 40 and not all(line[0] in " >│" for line in full)
     return width if is_cut else None
+
+
+def shape(text: bytes) -> bytes:
+    """Only the letters g to z, so that numbers, addresses, spacing and quoting make no difference."""
+    return text.translate(_LOWER, _NOT_IN_SHAPE)

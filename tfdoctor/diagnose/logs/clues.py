@@ -3,33 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from tfdoctor.diagnose.logs.blocks import Block
+from tfdoctor.diagnose.stack import Stack
 from tfdoctor.records.log import Clues
 
 _SIGNS = {
-    "tensorflow": ("tensorflow", "metal_plugin"),
-    "keras": ("keras",),
-    "jax": ("jaxlib", "jax.", "jax/", "jax\\", "jax-metal", " jax", "xlaruntimeerror", "jaxruntimeerror"),
     "metal": ("metal_plugin", "metal device", "name: metal", " metal backend", "platform metal", "apple gpu"),
-    "jax-metal": (
-        "jax-metal",
-        "jax_metal",
-        "jax apple gpu",
-        "mps_client",
-        "platform 'metal'",
-        "plugin_metal",
-    ),
     "mac": (
-        "/users/",
-        "darwin",
-        ".dylib",
-        "/opt/homebrew",
-        "/library/caches",
-        "/library/frameworks",
-        "/var/folders",
-        "macbook",
-        "zsh:",
+        *("/users/", "darwin", ".dylib", "/opt/homebrew", "/library/caches", "/library/frameworks"),
+        *("/var/folders", "macbook", "zsh:"),
     ),
     "linux": ("/home/", "dist-packages", "linux-gnu", "/content/", "linux-64", "on linux"),
     "windows": (":\\users", "\\site-packages", "\\lib\\", "ps c:\\", "on windows", "win-64", ".dll"),
@@ -37,57 +21,24 @@ _SIGNS = {
     "other-gpu": ("cuda", "nvidia", "geforce", "rocm", "directml", "device:xla_gpu", "libtpu"),
     "running-cuda": ("opened cuda library", "library libcuda", "name: tesla", "geforce"),
     "other-backend": (
-        "iree",
-        "libtpu",
-        "tpu_",
-        "'xpu'",
-        "tt-mlir",
+        *("iree", "libtpu", "tpu_", " tpu", "'xpu'", "tt-mlir", "neuron-cc", "torch_xla"),
         "explicitly marked illegal",
-        " tpu",
-        "neuron-cc",
-        "torch_xla",
     ),
     "other-framework": (
-        "torch",
-        "mlx",
-        "coreml",
-        "ggml",
-        "llama",
-        "paddle",
-        "onnxruntime",
-        "aten::",
-        "mxnet",
-        "xgboost",
+        *("torch", "aten::", "mlx", "coreml", "ggml", "llama", "paddle", "onnxruntime", "mxnet", "xgboost"),
         "tvmerror",
     ),
-    "metal.jl": (
-        "mtlarray",
-        "mtl(",
-        "metaldevice",
-        "to native code failed",
-        "using metal",
-        "mtlmatrix",
-        "mtlvector",
-        "mtldevice",
-        "metal.mtl",
-        "metal.jl",
-        "packages/metal/",
-        "@ metal",
-    ),
-    "cuda.jl": ("cuarray", "cudevice", "rocarray", "cuda.jl", "packages/cuda/"),
     "uv": ("uv pip ", "no solution found when resolving", "/uv/python/"),
     "uv-project": ("uv add ", "uv sync", "uv run ", "uv.lock", "your project depends", "@ registry+"),
     "poetry": ("poetry", "installation candidates", "version solving failed"),
     "conda": ("conda", "miniforge", "mambaforge", "packagesnotfound", "resolvepackagenotfound"),
     "micromamba": ("micromamba", "libmamba could not"),
 }
-_PACKAGES = ("tensorflow", "keras", "numpy", "protobuf", "jax", "pyarrow")
+
 # A row of `pip list`, `pip freeze` or `conda list`, "Successfully installed", or a line of a bug report.
-_VERSION = (
-    r"(-macos|-metal|lib)?(?:[ \t]+|==?|-| version:? ?|: ?|\nversion: | \()v?(\d+\.\d+\.\d+(?:rc\d)?)(?!-cp)"
-)
+_VERSION = r"(?:[ \t]+|==?|-| version:? ?|: ?|\nversion: | \()v?(\d+\.\d+\.\d+(?:rc\d)?)(?!-cp)"
 _NOT_INSTALLED = re.compile(
-    r"requir|collecting|uninstall|existing|found for|depends|install |because|distribution|`|^ - "
+    r"requir|collecting|uninstall|existing|found for|depends|install |because|distribution|`|^ - |^ +- $"
 )
 _PYTHONS = (
     r"/python(3\.\d\d?)/",
@@ -105,12 +56,26 @@ _MACHINES = (
     r"\.macosx-[\d.]+-(arm64|x86_64)",
     r"code type: +(arm-64|x86-64)",
 )
+# As `platform.platform()`, a crash report and a bug report give it. Old Pythons see 10.16 for any later one.
+_MACOS = (
+    r"macos(?:-| version:? +| +)((?:1[1-5]|2[6-9])\.\d+(?:\.\d+)?)(?:-(?:arm64|x86_64)| \(|[ \t]*(?:\n|$))"
+)
 _MOST_MODULES = 500
 _LONGEST_ERROR = 4000
 
 
 class ClueReader:
-    def __init__(self) -> None:
+    def __init__(self, stacks: Iterable[Stack], packages: Iterable[str]) -> None:
+        """`packages` are those whose versions matter."""
+        self._words = {**_SIGNS, **{sign: words for stack in stacks for sign, words in stack.signs.items()}}
+        # A search for a plain word is fast, so there is one for each word that a name starts with.
+        endings: dict[str, list[str]] = {}
+        for first, _, rest in sorted((name.partition("-") for name in packages), reverse=True):
+            endings.setdefault(first, []).append(f"[-_]{rest.replace('-', '[-_]')}" if rest else "")
+        self._listings = [
+            re.compile(f"({first}(?:{'|'.join(rest)})){_VERSION}") for first, rest in endings.items()
+        ]
+        self._macos: str | None = None
         self._signs: set[str] = set()
         self._modules: set[str] = set()
         self._versions: dict[str, str] = {}
@@ -121,7 +86,7 @@ class ClueReader:
     def read(self, block: Block) -> None:
         sample = b"\n".join([block.lines[place] for place in block.novel])
         text = sample.lower().decode("latin-1").replace("\n\0", "")
-        for sign, words in _SIGNS.items():
+        for sign, words in self._words.items():
             if sign not in self._signs and any(word in text for word in words):
                 self._signs.add(sign)
         if len(self._modules) < _MOST_MODULES:
@@ -132,29 +97,25 @@ class ClueReader:
         for pattern in _MACHINES:
             if not self._machine and (found := re.search(pattern, text)):
                 self._machine = "arm64" if found[1].startswith("arm") else "x86_64"
+        if not self._macos and (found := re.search(_MACOS, text)):
+            self._macos = found[1]
         self._read_versions(text)
         if (at := sample.rfind(b"Error: ")) >= 0:
             line = sample[sample.rfind(b"\n", 0, at) + 1 :].replace(b"\n\0", b"").partition(b"\n")[0]
             self._last_error = line[:_LONGEST_ERROR].decode("utf-8", "replace").strip("\0\r\t >")
 
     def _read_versions(self, text: str) -> None:
-        for package in _PACKAGES:
-            for found in re.finditer(package + _VERSION, text):
+        for listing in self._listings:
+            for found in listing.finditer(text):
                 lead = text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
                 is_installed = lead.endswith("you have ") or not _NOT_INSTALLED.search(lead)
                 if is_installed and not re.search(r"[\w-]$", lead):
-                    self._versions[package + (found[1] or "")] = found[2]
+                    self._versions[found[1].replace("_", "-")] = found[2]
 
     def clues(self) -> Clues:
         signs = self._signs | ({"mac"} if self._machine else set())
         if "keras" in signs and "other-framework" not in signs:  # Keras 3 runs on PyTorch too
             signs.add("tensorflow")
         python = next((self._pythons[pattern] for pattern in _PYTHONS if pattern in self._pythons), None)
-        return Clues(
-            frozenset(signs),
-            frozenset(self._modules),
-            dict(self._versions),
-            python,
-            self._machine,
-            self._last_error,
-        )
+        platform = python, self._machine, self._macos
+        return Clues(frozenset(signs), frozenset(self._modules), self._versions, *platform, self._last_error)

@@ -8,12 +8,67 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate
 
-from tfdoctor.diagnose.logs.blocks import Block
-from tfdoctor.diagnose.logs.patterns import Pattern
+from tfdoctor.diagnose.logs.blocks import Block, blocks_of, shape
 from tfdoctor.knowledge.cards import load_card
 from tfdoctor.records.log import Hit
+
+_TOKEN = re.compile(
+    r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?(?:P<\w+>|<?[=!]|:)|(?:[*+?]|\{\d*,?\d*\})\??|.", re.DOTALL
+)
+_QUOTES = "['\"`\u2018\u2019\u201c\u201d]"
+# Markdown swallows backticks, and older releases of uv printed none.
+_SPELLINGS = {"'": _QUOTES, '"': _QUOTES, "`": f"(?:{_QUOTES}?)"}
+
+
+_ANCHOR_LENGTH = 20  # short enough to lie within two wrapped lines
+
+
+class Pattern:
+    """Case is ignored, any quote stands for any other, and a line may be broken between any two letters."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._tokens: list[str] = _TOKEN.findall(source)
+        self.literals = self._literals()
+        self.anchor = max(self.literals, key=len, default=b"")[-_ANCHOR_LENGTH:]
+        if not self.anchor:
+            raise ValueError(f"the pattern {source!r} needs some literal text outside its groups")
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        parts = []
+        for index, token in enumerate(self._tokens):
+            if token == " ":
+                parts.append(r"(?:\s{0,40})")
+            elif _is_literal(token):
+                gap = r"\s?" if index and self._tokens[index - 1] not in (" ", "^", r"\b") else ""
+                parts.append(gap + _SPELLINGS.get(token, token))
+            else:
+                parts.append(token)
+        return re.compile("".join(parts), re.IGNORECASE | re.DOTALL | re.MULTILINE)
+
+    def _literals(self) -> list[bytes]:
+        """The shapes of the runs of text that every match holds."""
+        runs, depth = [""], 0
+        for token, following in zip(self._tokens, [*self._tokens[1:], " "]):
+            if token == "|" and not depth:
+                return []
+            depth += token.startswith("(") - (token == ")")
+            if not depth and _is_literal(token) and following[0] not in "*+?{":
+                runs[-1] += token[-1]
+            else:
+                runs.append("")
+        return [found for run in runs if (found := shape(run.encode()))]
+
+
+def _is_literal(token: str) -> bool:
+    if token.startswith("\\"):
+        return not token[1].isalnum()
+    return len(token) == 1 and token not in ".^$*+?|()"
+
 
 _LOOKS = 6  # at lines of one shape in a block; the rest are taken to be like the last
 _MOST_HITS = 200  # different ones for a pattern, so that memory is bounded
@@ -135,3 +190,18 @@ def _matches_on(pattern: Pattern, block: Block, place: int) -> Iterator[re.Match
             break
         if match.end() > start:
             yield match
+
+
+def matching_lines(output: str, ids: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """For each of `ids` that the output shows, in their order, the id and the first line that shows it."""
+    if not output:
+        return
+
+    wanted = list(ids)
+    scanner = Scanner(wanted)
+    for block in blocks_of([output.encode("utf-8", "replace")]):
+        scanner.read(block)
+    hits = scanner.hits()
+    for id in wanted:
+        if hit := next((hit for hit in hits if hit.id == id), None):
+            yield id, hit.line

@@ -1,102 +1,131 @@
-"""From a log's matches to its findings: one for each cause, the root cause first."""
+"""From a log's matches and the versions that it shows to its findings: one for each cause, the root first."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from tfdoctor.diagnose.logs.particulars import interpret
-from tfdoctor.diagnose.logs.reading import Reading
 from tfdoctor.diagnose.outcomes import Fault, to_finding
+from tfdoctor.diagnose.registry import Message, When
+from tfdoctor.diagnose.runner import diagnose
+from tfdoctor.diagnose.setups.log import LogSetup
 from tfdoctor.knowledge.cards import load_card
-from tfdoctor.knowledge.compat import Compat
-from tfdoctor.records.log import Clues, Hit
+from tfdoctor.records.cures import changes_packages
+from tfdoctor.records.log import Hit
 from tfdoctor.records.report import SEVERITIES, Finding, Location
 
-# A cause comes ahead of its effects.
-_INSTALLING = ("python-unsupported", "macos-version-masked", "no-mac-wheel", "build-failed")
-_IMPORTING = (
-    *("intel-python", "shadowed-import", "plugin-loaded-twice", "macos-too-old", "wrong-architecture"),
-    *("plugin-cannot-load", "windows-dll-load", "duplicate-openmp", "pyarrow-clash", "broken-binary"),
-    *("numpy-mismatch", "protobuf-mismatch", "needs-tf-keras", "keras-mismatch", "jax-jaxlib-mismatch"),
-    *("dependency-conflict", "wrong-interpreter", "tensorflow-files-missing", "tensorflow-missing"),
-)
-_JAX = (
-    *("jax-windows-int32", "jax-too-new", "gpu-not-found"),
-    *("jax-unsupported-dtype", "jax-unsupported-op", "jax-miscompile"),
-)
-_JULIA = ("nnlib-no-metal-conv", "metal-jl-unsupported")
-_KERNELS = ("xla-unsupported", "missing-gpu-kernel", "kernel-rejects-input")
-_SURVIVABLE = ("command-buffer-error", "plugin-optimizer-failed", "slow-optimizer", "harmless-message")
-LOG_IDS = (*_INSTALLING, *_IMPORTING, *_JAX, *_JULIA, *_KERNELS, "native-crash", *_SURVIVABLE)
-
-_ABSENT = ("tensorflow-missing", "wrong-interpreter")
-_ABORTING = (*_IMPORTING, *_JAX)
-_EFFECTS = {
-    **dict.fromkeys(_INSTALLING, (*_ABSENT, "dependency-conflict")),
-    "intel-python": (*_INSTALLING, *_IMPORTING, *_JAX),
-    "shadowed-import": ("tensorflow-files-missing", "keras-mismatch", *_ABSENT),
-    "macos-too-old": ("plugin-cannot-load", "broken-binary", *_JAX),
-    "wrong-architecture": ("plugin-cannot-load", "broken-binary", "numpy-mismatch"),
-    "plugin-cannot-load": ("broken-binary",),
-    "build-failed": (*_ABSENT, "dependency-conflict", "broken-binary"),
-    "windows-dll-load": ("numpy-mismatch",),
-    "broken-binary": ("numpy-mismatch",),
-    "needs-tf-keras": ("keras-mismatch",),
-    "wrong-interpreter": ("tensorflow-missing",),
-    "tensorflow-files-missing": ("tensorflow-missing",),
-}
 # An installer's remark, after which it went on: it explains nothing, and gives way to what failed later.
 _REMARK = "log-unmet"
+# An old TensorFlow adds this guess to every failed import.
+_GUESS = "log-source-tree"
 
 
-def judge_log(hits: Sequence[Hit], clues: Clues, compat: Compat, file: str, numbered: bool) -> list[Finding]:
-    """`hits` are those that `attribution.is_ours` accepts."""
-    readings: dict[str, list[Reading]] = {}
+@dataclass(frozen=True)
+class _Reading:
+    hit: Hit
+    fault: Fault
+    message: Message  # of the fault that it turned out to show
+
+    @property
+    def severity(self) -> int:
+        return SEVERITIES.index(load_card(self.message.id).wordings[self.fault.wording].severity)
+
+    @property
+    def vagueness(self) -> tuple[int, bool]:
+        return self.severity, self.fault.wording in ("log", "log-unnamed", "log-either")
+
+    def explains(self, effect: _Reading) -> bool:
+        if self is effect or self.fault.wording in (_REMARK, _GUESS):
+            return False
+        if effect.fault.wording == _GUESS:
+            return self.message.when in (When.IMPORTING, When.NOT_FOUND)
+        is_abort = self.fault.wording == "aborted" and effect.message.when == When.CRASHING
+        return is_abort or effect.message.follows_from(self.message)
+
+
+def judge_log(
+    hits: Sequence[Hit], setup: LogSetup, messages: Mapping[str, Message], file: str, numbered: bool
+) -> list[Finding]:
+    readings: dict[str, list[_Reading]] = {}
     for hit in hits:
-        reading = interpret(Reading.of(hit), clues, compat)
-        readings.setdefault(reading.id, []).append(reading)
-    best = {id: min(readings[id], key=_vagueness) for id in LOG_IDS if id in readings}
-    causes = [reading for reading in best.values() if not any(_explains(o, reading) for o in best.values())]
-    causes.sort(key=lambda reading: (SEVERITIES.index(_severity(reading)), reading.wording == _REMARK))
-    return [_finding(reading, readings[reading.id], file, numbered) for reading in causes]
+        fault = messages[hit.id].judge(hit, setup)
+        readings.setdefault(fault.id or hit.id, []).append(_Reading(hit, fault, messages[fault.id or hit.id]))
+    best = [min(readings[id], key=lambda each: each.vagueness) for id in messages if id in readings]
+    causes = [reading for reading in best if not any(other.explains(reading) for other in best)]
+    causes.sort(key=lambda reading: (reading.severity, reading.fault.wording == _REMARK))
+    return [
+        replace(
+            _finding(reading, readings[reading.message.id], setup),
+            location=Location(file, reading.hit.number if numbered else None),
+        )
+        for reading in causes
+    ]
 
 
-def _severity(reading: Reading) -> str:
-    return load_card(reading.id).wordings[reading.wording].severity
-
-
-def _vagueness(reading: Reading) -> tuple[int, bool]:
-    return SEVERITIES.index(_severity(reading)), reading.wording in ("log", "log-unnamed", "log-either")
-
-
-def _explains(cause: Reading, effect: Reading) -> bool:
-    if cause is effect or cause.wording == _REMARK:
-        return False
-    # An old TensorFlow adds this guess to every failed import.
-    if "log-source-tree" in (cause.wording, effect.wording):
-        return cause.wording != "log-source-tree" and cause.id in _IMPORTING
-    if effect.id == "native-crash":
-        return cause.id in _ABORTING or cause.wording == "aborted"
-    if effect.id == "intel-python":
-        return False
-    for group in (_INSTALLING, _JAX, _JULIA):
-        if cause.id in group and effect.id in group:
-            return group.index(cause.id) < group.index(effect.id)
-    return effect.id in _EFFECTS.get(cause.id, ())
-
-
-def _finding(reading: Reading, alike: Sequence[Reading], file: str, numbered: bool) -> Finding:
-    hit = reading.hit
-    evidence = {**reading.evidence, "symptom": reading.wording, "line": hit.line, "count": hit.count}
-    if reading.id == "harmless-message":
-        lines = list(dict.fromkeys(other.hit.line for other in alike))
-        evidence.update(line="\n".join(lines), count=max(other.hit.count for other in alike))
-    finding = to_finding(reading.id, Fault(reading.wording, "observed", evidence))
+def _finding(reading: _Reading, alike: Sequence[_Reading], setup: LogSetup) -> Finding:
+    hit, fault, id = reading.hit, reading.fault, reading.message.id
+    evidence = {**fault.evidence, "symptom": fault.wording, "line": hit.line, "count": hit.count}
+    stack = next((each for each in setup.stacks if each.name in reading.message.shows), setup.stacks[0])
+    finding = to_finding(id, replace(fault, evidence=evidence), [stack.name])
     detail = finding.detail
-    if reading.id == "harmless-message":
-        wordings = load_card(reading.id).wordings
-        detail = " ".join(dict.fromkeys(wordings[other.wording].detail for other in alike))
+    if id == "harmless-message":
+        lines = dict.fromkeys(other.hit.line for other in alike)
+        evidence.update(line="\n".join(lines), count=max(other.hit.count for other in alike))
+        detail = " ".join(
+            dict.fromkeys(load_card(id).wordings[other.fault.wording].detail for other in alike)
+        )
     if evidence["count"] > 1:
         detail += f" The log shows it {evidence['count']:,} times."
-    return replace(finding, detail=detail, location=Location(file, hit.number if numbered else None))
+    return replace(finding, detail=detail, evidence=evidence, stack=stack.name)
+
+
+def with_versions(
+    seen: Sequence[Finding], setup: LogSetup, messages: Mapping[str, Message], file: str
+) -> list[Finding]:
+    """Adds what the checks make of the log's versions. Those also settle a message's likely causes."""
+    if any(finding.evidence.get("refused") for finding in seen):
+        return list(seen)  # the installer refused these versions, so nobody has them
+    expected = diagnose(setup).findings
+    errors = [finding for finding in expected if finding.severity == "error"]
+    findings = []
+    for finding in seen:
+        message = messages[finding.id]
+        if own := next((each for each in expected if each.id == finding.id), None):
+            is_cured = finding.cures and (
+                own.severity != "error" or any(map(changes_packages, finding.cures))
+            )
+            findings.append(finding if is_cured else replace(finding, cures=own.cures, stack=own.stack))
+            continue
+        # A crash says nothing of its cause, so any fault that stops an import will do.
+        stops = (
+            each.id for each in errors if each.id in messages and message.follows_from(messages[each.id])
+        )
+        causes = [*finding.evidence.get("causes", ()), *(stops if message.when == When.CRASHING else ())]
+        findings.append(settled(finding, errors, causes) or finding)
+    ids = {finding.id for finding in findings}
+    return [*findings, *(replace(each, location=Location(file)) for each in expected if each.id not in ids)]
+
+
+def settled(finding: Finding, known: Sequence[Finding], causes: Iterable[str]) -> Finding | None:
+    """The first of `causes` that is among the `known` faults, with the log's line as its evidence."""
+    present = {other.id: other for other in reversed(known) if other.severity != "info"}
+    cause = next((present[id] for id in causes if id in present), None)
+    if cause is None:
+        return None
+    evidence = {**finding.evidence, **cause.evidence, "line": finding.evidence["line"], "causes": [cause.id]}
+    severity = "error" if finding.severity == "error" else cause.severity
+    return replace(cause, severity=severity, basis="observed", evidence=evidence, location=finding.location)
+
+
+def unsettled(finding: Finding, passed: Collection[str]) -> Finding:
+    """Says what the environment rules out, for a finding that it does not bear out."""
+    causes = finding.evidence.get("causes", ())
+    if finding.id == "wrong-interpreter" or finding.severity == "info":
+        return finding
+    if ruled_out := [id for id in (*causes, finding.id) if id in passed]:
+        note = (
+            f"That environment's files show no sign of {' or '.join(ruled_out)}: the log may be from another."
+        )
+        evidence = {**finding.evidence, "ruled_out": ruled_out}
+        return replace(finding, detail=f"{finding.detail} {note}", evidence=evidence)
+    return finding

@@ -3,62 +3,59 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tfdoctor.diagnose.probes.findings import explained_by_activation
-from tfdoctor.diagnose.probes.readers.speed import power_state
-from tfdoctor.diagnose.probes.record import Record
-from tfdoctor.diagnose.probes.verdicts import Verdict, blamed, why_not_run
-from tfdoctor.diagnose.probes.words import listed
+from tfdoctor.diagnose.outcomes import listed
+from tfdoctor.diagnose.probes.record import ProbeRecord
+from tfdoctor.diagnose.probes.verdicts import RowVerdict, blamed
 from tfdoctor.records.runs import ProbeOutcome, ProbeResult
 
 _WORST_FIRST: tuple[ProbeOutcome, ...] = ("crashed", "timed-out", "failed")
-_FEW_ROWS = 2  # each of so few has room for a note of its own
+_FEW_ROWS = 2  # up to this many, each row's own note is shown; beyond it, a tally
 
 
-def results_of(record: Record, verdicts: Sequence[Verdict]) -> list[ProbeResult]:
+def results_of(
+    record: ProbeRecord, verdicts: Sequence[RowVerdict], remarks: Mapping[tuple[str, str], str] | None = None
+) -> list[ProbeResult]:
+    """`remarks` are by a probe's id and outcome."""
     guilty = {verdict.row.id for verdict in blamed(verdicts)}
-    explained = {verdict.row.probe for verdict in explained_by_activation(verdicts)}
     results = []
     for id in record.probing.ids:
         own = [verdict for verdict in verdicts if verdict.row.probe == id]
         rows = {verdict.row.name: _measured(record, verdict, verdict.row.id in guilty) for verdict in own}
         outcome = _outcome(record, rows)
-        notes = [_note(record, rows, outcome)]
-        notes += ["the skipped activation explains it"] if id in explained else []
+        notes = [_note(record, rows, outcome), (remarks or {}).get((id, outcome), "")]
         notes += [_cure_note(rows)] if outcome in _WORST_FIRST else []
-        notes += [power_state(record.probing)] if id == "speed" and outcome == "passed" else []
-        results.append(
-            ProbeResult(id, outcome, _seconds(record, own), {"rows": rows}, "; ".join(filter(None, notes)))
-        )
+        note = "; ".join(filter(None, notes))
+        results.append(ProbeResult(id, outcome, _seconds(record, own), {"rows": rows}, note))
     return results
 
 
-def _measured(record: Record, verdict: Verdict, is_guilty: bool) -> dict[str, Any]:
+def _measured(record: ProbeRecord, verdict: RowVerdict, is_guilty: bool) -> dict[str, Any]:
     reading = verdict.reading
     row = {"title": verdict.row.title, "outcome": reading.outcome, "note": reading.note, **reading.figures}
     if is_guilty:
         row["cured_by"] = verdict.cure
     elif verdict.fault:  # the probes were stopped before its second try
-        row.update(outcome="skipped", note=why_not_run(record))
+        row.update(outcome="skipped", note=record.why_not_run)
     elif verdict.failures:
         row["failed_once"] = True
     return row
 
 
-def _outcome(record: Record, rows: dict[str, dict[str, Any]]) -> ProbeOutcome:
+def _outcome(record: ProbeRecord, rows: dict[str, dict[str, Any]]) -> ProbeOutcome:
     outcomes = {row["outcome"] for row in rows.values()}
     if worst := next((outcome for outcome in _WORST_FIRST if outcome in outcomes), None):
         return worst
-    is_cut_short = any(row["note"] == why_not_run(record) for row in rows.values())
+    is_cut_short = any(row["note"] == record.why_not_run for row in rows.values())
     return "passed" if "passed" in outcomes and not is_cut_short else "skipped"
 
 
-def _note(record: Record, rows: dict[str, dict[str, Any]], outcome: ProbeOutcome) -> str:
+def _note(record: ProbeRecord, rows: dict[str, dict[str, Any]], outcome: ProbeOutcome) -> str:
     notes = {row["note"] for row in rows.values()}
-    if not rows or (outcome == "skipped" and why_not_run(record) in notes):
-        return why_not_run(record)
+    if not rows or (outcome == "skipped" and record.why_not_run in notes):
+        return record.why_not_run
     if outcome == "skipped" and all(row["outcome"] == "on-cpu" for row in rows.values()):
         ops = listed(op for row in rows.values() for op in row["cpu_ops"])
         return f"not a GPU result: {ops} ran on the CPU"
@@ -85,19 +82,15 @@ def _cure_note(rows: dict[str, dict[str, Any]]) -> str:
 def _tally(rows: dict[str, dict[str, Any]]) -> list[str]:
     counts = Counter(row["outcome"] for row in rows.values())
     failing = [name for name, row in rows.items() if row["outcome"] in _WORST_FIRST]
-    parts = [
-        f"{len(failing)} of {len(rows)}: {listed(failing)}"
-        if failing
-        else f"{counts['passed']} right on the GPU"
-    ]
     errors = [row["error"] for row in rows.values() if row["outcome"] == "passed" and "error" in row]
-    if not failing and len(errors) == len(rows) and max(errors):
-        parts[0] += f", to {max(errors):.0e}"
-    parts += [f"{counts['on-cpu']} ran on the CPU"] if counts["on-cpu"] else []
-    return parts + ([f"{counts['skipped']} skipped"] if counts["skipped"] else [])
+    precision = f", to {max(errors):.0e}" if len(errors) == len(rows) and max(errors) else ""
+    right = f"{counts['passed']} right on the GPU{precision}"
+    first = f"{len(failing)} of {len(rows)}: {listed(failing)}" if failing else right
+    others = {"on-cpu": "ran on the CPU", "skipped": "skipped"}
+    return [first, *(f"{counts[outcome]} {words}" for outcome, words in others.items() if counts[outcome])]
 
 
-def _seconds(record: Record, verdicts: Sequence[Verdict]) -> float:
+def _seconds(record: ProbeRecord, verdicts: Sequence[RowVerdict]) -> float:
     ids = [verdict.row.id for verdict in verdicts]
     attempts = [attempt for id in ids for attempt in record.attempts[id]]
     attempts += [record.references[id] for id in ids if id in record.references]

@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from tfdoctor.diagnose.probes.readers import read_attempt
-from tfdoctor.diagnose.probes.readers.failures import FAILS_ON_CPU_TOO
-from tfdoctor.diagnose.probes.readings import Reading, Symptom, Values
-from tfdoctor.diagnose.probes.record import Attempt, Record, Row
+from tfdoctor.diagnose.logs.scan import matching_lines
+from tfdoctor.diagnose.probes.readings import Reading, Symptom
+from tfdoctor.diagnose.probes.record import Attempt, ProbeRecord, Record, Row
+from tfdoctor.records.report import Finding
+from tfdoctor.records.runs import GPU_GAVE_UP
 
 # macOS itself reports this one, and it comes and goes: a second try could only hide it.
 SELF_EVIDENT = "command-buffer-error"
+# A probe is given up once its rows have cost this many children. A hang costs a whole deadline too.
+_MOST_DEATHS = 8
+_DEATHS_PER_HANG = 4
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RowVerdict:
     row: Row
     reading: Reading  # of the last attempt without a workaround
-    attempts: tuple[Attempt, ...] = ()  # those without a workaround
+    attempts: Sequence[Attempt] = ()  # those without a workaround
     failures: int = 0  # how many of them failed
-    trials: Mapping[str, bool] | None = None  # whether each workaround that was tried cleared it
+    trials: Mapping[str, bool] = field(default_factory=dict)  # whether each workaround cleared it
 
     @property
     def fault(self) -> Symptom | None:
@@ -35,59 +39,56 @@ class Verdict:
 
     @property
     def cure(self) -> str | None:
-        return next((name for name, cleared in (self.trials or {}).items() if cleared), None)
+        return next((name for name, cleared in self.trials.items() if cleared), None)
 
 
-def verdicts_of(record: Record) -> list[Verdict]:
-    return [_verdict(record, row) for row in record.rows.values()]
-
-
-def suspects_by_symptom(verdicts: Iterable[Verdict]) -> dict[tuple[str, str], list[Verdict]]:
+def suspects_by_symptom(verdicts: Iterable[RowVerdict]) -> dict[tuple[str, str], list[RowVerdict]]:
     """The failing rows of each probe and check id, the ordinary ones first."""
-    groups: dict[tuple[str, str], list[Verdict]] = {}
+    groups: dict[tuple[str, str], list[RowVerdict]] = {}
     for verdict in sorted(verdicts, key=lambda verdict: verdict.row.rare):
         if verdict.fault:
             groups.setdefault((verdict.row.probe, verdict.fault.id), []).append(verdict)
     return groups
 
 
-def blamed(verdicts: Iterable[Verdict]) -> list[Verdict]:
+def blamed(verdicts: Iterable[RowVerdict]) -> list[RowVerdict]:
     """The failing rows for which the GPU is to blame: they or their like are confirmed."""
     groups = suspects_by_symptom(verdicts).values()
     return [verdict for group in groups if any(v.is_confirmed for v in group) for verdict in group]
 
 
-def _verdict(record: Record, row: Row) -> Verdict:
-    reference = record.references.get(row.id)
-    if reference and reference.step.outcome != "done":
-        cause = (reference.step.error or "").partition("\n")[0][:200] or reference.step.outcome
-        return Verdict(row, Reading("skipped", FAILS_ON_CPU_TOO, {"reference": cause}))
-    plain = tuple(attempt for attempt in record.attempts[row.id] if attempt.workaround is None)
-    if reference is None or not plain:
-        return Verdict(row, Reading("skipped", why_not_run(record)))
-
-    def read(attempt: Attempt) -> Reading:
-        return read_attempt(row, attempt, _in_both_modes(reference.step.values), record.probing)
-
-    readings = [read(attempt) for attempt in plain]
-    trials = {
-        attempt.workaround: read(attempt).outcome in ("passed", "on-cpu")
-        for attempt in record.attempts[row.id]
-        if attempt.workaround
-    }
-    return Verdict(row, readings[-1], plain, sum(reading.fault is not None for reading in readings), trials)
+def by_cause(
+    verdicts: Iterable[RowVerdict], cause_of: Callable[[RowVerdict, Symptom], Hashable]
+) -> list[tuple[Symptom, list[RowVerdict]]]:
+    """The failing rows with one cause, and the symptom of the first. Dropped work has its own finding."""
+    causes: dict[Hashable, tuple[Symptom, list[RowVerdict]]] = {}
+    for verdict in verdicts:
+        if (fault := verdict.fault) and fault.id != SELF_EVIDENT:
+            causes.setdefault(cause_of(verdict, fault), (fault, []))[1].append(verdict)
+    return list(causes.values())
 
 
-def _in_both_modes(reference: Values) -> Values:
-    """Where the reference ran only eagerly, a graph is held to the same."""
+def still_to_run(record: ProbeRecord, rows: Iterable[str], done: Mapping[str, Attempt]) -> tuple[str, ...]:
+    deaths = dict.fromkeys(record.probing.ids, 0)
+    for id, attempt in done.items():
+        cost = _DEATHS_PER_HANG if attempt.step.outcome == "timed-out" else attempt.killed_child
+        deaths[record.rows[id].probe] += cost
+    return tuple(id for id in rows if id not in done and deaths[record.rows[id].probe] < _MOST_DEATHS)
 
-    def doubled(by_variant: Values) -> Values:
-        return {**{v.replace("eager", "graph"): entry for v, entry in by_variant.items()}, **by_variant}
 
-    return {key: doubled(entry) if isinstance(entry, Mapping) else entry for key, entry in reference.items()}
+def as_sentence(finding: Finding) -> Finding:
+    """A title such as "conv2d" can't take a capital, so it must not start the sentence."""
+    what = finding.evidence["what"]
+    if not finding.detail.startswith(what):
+        return finding
+    return replace(finding, detail=f"In a probe, {finding.detail}")
 
 
-def why_not_run(record: Record) -> str:
-    if record.gpu_stopped_at:
-        return "the GPU had stopped taking work"
-    return record.obstacle or "too many others of this probe crashed or hung"
+def lost_work(record: Record) -> Iterator[Finding]:
+    steps = record.steps_with_plugin
+    if stopped := record.gpu_stopped_at:
+        line = next(line.strip() for line in stopped.output.splitlines() if GPU_GAVE_UP in line)
+        yield Symptom(SELF_EVIDENT, "probe-stopped").finding(what=record.work_in([stopped]), line=line)
+    elif logged := [(s, line) for s in steps for _, line in matching_lines(s.output, [SELF_EVIDENT])]:
+        what = record.work_in([step for step, _ in logged])
+        yield Symptom(SELF_EVIDENT, "probe").finding(what=what, line=logged[0][1])

@@ -6,6 +6,7 @@ import os
 import re
 from pathlib import Path
 
+from tfdoctor.gather.files import list_folder
 from tfdoctor.macho.dyld import MissingLibrary, Process
 from tfdoctor.macho.files import BadFile, mapped
 from tfdoctor.macho.foreign import ELF_MAGIC, PE_MAGIC, elf_machine, pe_machine
@@ -47,12 +48,8 @@ def is_tensorflow_library(name: str) -> bool:
 def tensorflow_libraries(package: Path) -> list[Path]:
     """The core native libraries that exist in a `tensorflow` folder, the one that Python imports first."""
     entries = [package / "python" / name for name in _ENTRY_NAMES]
-    others = [
-        folder / name
-        for folder in (package, package / "python")
-        for name in _names_in(folder)
-        if _CORE_LIBRARY.fullmatch(name)
-    ]
+    folders = (package, package / "python")
+    others = [each / name for each in folders for name in list_folder(each) if _CORE_LIBRARY.fullmatch(name)]
     return [path for path in entries + others if os.path.lexists(path)]
 
 
@@ -65,22 +62,14 @@ def link_plugin(package: Path, plugin: Path, machine: str) -> Link:
     try:
         tensorflow = process.open(str(package / "python" / _ENTRY_NAMES[0]), local=not is_global)
         if tensorflow.missing:
-            return Link(
-                unreadable=_usual_place(tensorflow.missing[0], package), problem="the file is missing"
-            )
+            library = _usual_place(tensorflow.missing[0], package)
+            return Link(unreadable=library, problem="the file is missing")
         opened = process.open(str(plugin), local=True)
         if opened.missing:
             return Link(missing_libraries=tuple(dict.fromkeys(each.install_name for each in opened.missing)))
         return Link(missing_symbols=process.missing_symbols(opened))
     except BadFile as error:
         return Link(unreadable=_as_given(error.path, package), problem=error.reason)
-
-
-def _names_in(folder: Path) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))
-    except (OSError, ValueError):
-        return []
 
 
 def _usual_place(library: MissingLibrary, package: Path) -> str:

@@ -11,14 +11,14 @@ from collections.abc import Iterable, Iterator
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
-from packaging.version import InvalidVersion, Version
 
 from tfdoctor.gather.files import list_folder, read_text
 from tfdoctor.gather.secrets import scrub
-from tfdoctor.records import stack
+from tfdoctor.knowledge.ranges import parse_version
 from tfdoctor.records.packages import Distribution
+from tfdoctor.stacks import MEMBERS, is_member
 
-_SHORT_HEADER, _LONGEST_HEADER = 8 * 1024, 4 * 1024 * 1024
+_LONGEST_HEADER = 4 * 1024 * 1024
 _FIELD = re.compile(r"^(name|version|requires-dist):[ \t]*(.*?)\s*$", re.I | re.M)
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 _BLANK_LINE = re.compile(r"\n\r?\n")
@@ -47,17 +47,18 @@ def _read(folder: str, entry: str) -> Distribution:
         problem = "has no METADATA file"
     elif not (declared.get("name") and declared.get("version")):
         problem = "has a METADATA file without a name and a version"
-    elif stack.is_member(name) and not _is_version(declared["version"]):
+    elif is_member(name) and parse_version(declared["version"]) is None:
         problem = "has a METADATA file whose version is no version"
     else:
         version = declared["version"]
-    if not stack.is_member(name):
+    if not is_member(name):
         on_stack = _without_credentials(filter(_requires_member, requires))
         return Distribution(name, version, folder, entry, requires=on_stack, problem=problem)
     valid = [text for text in requires if _is_requirement(text)]
     if len(valid) < len(requires):
         problem = problem or "has a METADATA file with a garbled requirement"
     wheel = read_text(os.path.join(path, "WHEEL")) or ""
+    direct_url = read_text(os.path.join(path, "direct_url.json")) or ""
     return Distribution(
         name,
         version,
@@ -65,9 +66,7 @@ def _read(folder: str, entry: str) -> Distribution:
         entry,
         installer=next(iter((read_text(os.path.join(path, "INSTALLER"), 100) or "").lower().split()), None),
         requires=_without_credentials(valid),
-        editable=bool(
-            re.search(r'"editable":\s*true', read_text(os.path.join(path, "direct_url.json")) or "")
-        ),
+        editable=bool(re.search(r'"editable":\s*true', direct_url)),
         macos=_oldest_macos(wheel),
         problem=problem,
         wheel_platform=next(iter(re.findall(r"^Tag: \S+-(\w+)", wheel, re.M)), None),
@@ -79,13 +78,8 @@ def _header(path: str) -> str | None:
         path = os.path.join(path, "METADATA")
     elif os.path.isdir(path):
         path = os.path.join(path, "PKG-INFO")
-    for limit in (_SHORT_HEADER, _LONGEST_HEADER):
-        text = read_text(path, limit)
-        if text is None:
-            return None
-        if end := _BLANK_LINE.search(text):
-            return text[: end.start()]
-    return text
+    text = read_text(path, _LONGEST_HEADER)
+    return text and _BLANK_LINE.split(text, maxsplit=1)[0]
 
 
 def _without_credentials(requires: Iterable[str]) -> tuple[str, ...]:
@@ -94,15 +88,7 @@ def _without_credentials(requires: Iterable[str]) -> tuple[str, ...]:
 
 def _requires_member(text: str) -> bool:
     name = _NAME.match(text)
-    return name is not None and "extra" not in text and canonicalize_name(name[0]) in stack.MEMBERS
-
-
-def _is_version(text: str) -> bool:
-    try:
-        Version(text)
-    except InvalidVersion:
-        return False
-    return True
+    return name is not None and "extra" not in text and canonicalize_name(name[0]) in MEMBERS
 
 
 def _is_requirement(text: str) -> bool:

@@ -25,12 +25,9 @@ def current_folder() -> str:
 
 
 def gather_environment(
-    python: str | Choice | None,
-    host: Host,
-    request: Request,
-    timeout: float | None,
+    python: str | os.PathLike[str] | Choice | None, host: Host, request: Request, timeout: float | None
 ) -> Facts:
-    current_folder()
+    current_folder()  # refuses to go on without one
     choice = python if isinstance(python, Choice) else choose_interpreter(python)
     return facts_around(gather_interpreter(choice, host, timeout), host, request)
 

@@ -38,13 +38,12 @@ class NotExaminable(DoctorError):
 def gather_interpreter(choice: Choice, host: Host, timeout: float | None) -> Interpreter:
     binary = read_binary(choice.python, host.machine)
     interpreter = _examine(choice, host, binary, timeout or START_TIMEOUT)
-    interpreter = replace(
-        interpreter, native_too=binary.system == "Darwin" and host.machine in binary.machines
-    )
+    native_too = binary.system == "Darwin" and host.machine in binary.machines
+    interpreter = replace(interpreter, native_too=native_too)
     if not host.assumed:
         return interpreter
     # A Mac's own Python keeps its CPU. Any other stands in for one that suits the assumed Mac.
-    keeps_its_cpu = binary.system == "Darwin" and binary.machines and not interpreter.native_too
+    keeps_its_cpu = binary.system == "Darwin" and binary.machines and not native_too
     machine = binary.machines[0] if keeps_its_cpu else host.machine
     stands_in = interpreter.system != "Darwin" and not interpreter.trouble
     return replace(interpreter, system="Darwin", machine=machine, seen_macos=None, stands_in=stands_in)
@@ -66,9 +65,8 @@ def _examine(choice: Choice, host: Host, binary: Binary, timeout: float) -> Inte
         gone = f"links to {target}, which is gone" if os.path.islink(python) else "is gone"
         return _from_files(choice, binary, "gone", gone)
     if this_system() == "Darwin" and is_stub(python) and not ask(["/usr/bin/xcode-select", "-p"]):
-        raise NotExaminable(
-            f"{python} is only Apple's stub: name a real Python with --python PATH", "only Apple's stub"
-        )
+        message = f"{python} is only Apple's stub: name a real Python with --python PATH"
+        raise NotExaminable(message, "only Apple's stub")
     launcher: tuple[str, ...] = ()
     if host.emulated:
         launcher = native_launcher(host, read_binary(Path(sys.executable), host.machine), binary)
@@ -83,11 +81,8 @@ def _examine(choice: Choice, host: Host, binary: Binary, timeout: float) -> Inte
     if description := run.values("describe"):
         return _described(choice, launcher, description)
     if old := re.search(rf"^{TOO_OLD} (\d\.\d+)", run.output, re.M):
-        raise NotExaminable(
-            f"{python} is Python {old[1]}, and tfdoctor examines Python 3.8 or later",
-            "too old to examine",
-            old[1],
-        )
+        message = f"{python} is Python {old[1]}, and tfdoctor examines Python 3.8 or later"
+        raise NotExaminable(message, "too old to examine", old[1])
     return _from_files(choice, binary, "fails", _how_it_failed(run, timeout))
 
 
@@ -129,7 +124,7 @@ def _described(choice: Choice, launcher: tuple[str, ...], said: Mapping[str, Any
 def _from_files(choice: Choice, binary: Binary, trouble: Trouble, detail: str) -> Interpreter:
     prefix = layout.prefix_of(choice.python)
     version = layout.version_of(prefix)
-    is_environment = layout.is_venv(prefix) or layout.is_conda(prefix) or trouble == "foreign"
+    is_environment = layout.is_environment(prefix) or trouble == "foreign"
     if not (choice.python.name.lower().startswith("python") and version and is_environment):
         raise DoctorError(f"{choice.python} is not a working Python: it {detail}")
     folders = tuple(dict.fromkeys(map(str, layout.search_path(prefix, version))))

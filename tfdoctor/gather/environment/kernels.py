@@ -60,9 +60,8 @@ def find_kernels(jupyter: Path | None, pythons: Iterable[Path]) -> list[Kernel]:
     places = [(user_folder(), jupyter)]
     if jupyter:
         prefix = layout.prefix_of(jupyter)
-        is_isolated = layout.is_venv(prefix) or (
-            layout.is_conda(prefix) and not os.path.isdir(prefix / "condabin")
-        )
+        is_base = os.path.isdir(prefix / "condabin")
+        is_isolated = layout.is_venv(prefix) or (layout.is_conda(prefix) and not is_base)
         places.insert(0 if _is_on("JUPYTER_PREFER_ENV_PATH", is_isolated) else 1, _inside(jupyter))
     places = [*named, *places, *((folder, jupyter) for folder in _system_folders()), *map(_inside, pythons)]
     distinct: dict[str, tuple[str, Path | None]] = {}
@@ -87,7 +86,7 @@ def _kernel(name: str, file: str, text: str, server: Path | None) -> Kernel:
     try:
         spec = json.loads(text)
         words, settings = spec["argv"], spec.get("env") or {}
-        # Only text that a program can be given survives this.
+        # fsencode raises for anything that can't be handed to a program.
         has_nul = b"\0" in b"".join(map(os.fsencode, [*words, *settings, *settings.values()]))
         is_sound = isinstance(words, list) and bool(words[0]) and len(words) <= _MOST_WORDS and not has_nul
         is_sound = is_sound and all(key and "=" not in key for key in settings)
@@ -100,17 +99,14 @@ def _kernel(name: str, file: str, text: str, server: Path | None) -> Kernel:
         return Kernel(name, file, title, obstacle=f"it is for {language[:30]}")
     variables = {key: string.Template(value).safe_substitute(os.environ) for key, value in settings.items()}
     if re.fullmatch(r"python(?:3(?:\.\d+)?)?", words[0]):
-        return Kernel(
-            name, file, title, server, variables, "" if server else "it runs whichever Python runs Jupyter"
-        )
+        obstacle = "" if server else "it runs whichever Python runs Jupyter"
+        return Kernel(name, file, title, server, variables, obstacle)
     words = [word.replace("{resource_dir}", os.path.dirname(file)) for word in words]
     words, assigned = _unwrapped(words)
     variables.update(assigned)
     python = _python_started(words, variables)
-    obstacle = (
-        "" if python else f"it starts through {os.path.basename(words[0])}, and only that knows its Python"
-    )
-    return Kernel(name, file, title, python, variables, obstacle)
+    obstacle = f"it starts through {os.path.basename(words[0])}, and only that knows its Python"
+    return Kernel(name, file, title, python, variables, "" if python else obstacle)
 
 
 def _unwrapped(words: list[str]) -> tuple[list[str], dict[str, str]]:
@@ -136,17 +132,11 @@ def _python_started(words: Sequence[str], variables: Mapping[str, str]) -> Path 
     options.update(word.partition("=")[::2] for word in words if word.startswith("--") and "=" in word)
     prefix = None
     if name in ("conda", "mamba", "micromamba") and "run" in words:
-        prefix = (
-            options.get("-p")
-            or options.get("--prefix")
-            or _conda_named(options.get("-n") or options.get("--name"))
-        )
-    elif (
-        name == "uv"
-        and "run" in words
-        and (project := options.get("--project") or options.get("--directory"))
-    ):
-        prefix = os.path.join(project, ".venv")
+        environment = options.get("-n") or options.get("--name")
+        prefix = options.get("-p") or options.get("--prefix") or _conda_named(environment)
+    elif name == "uv" and "run" in words:
+        project = options.get("--project") or options.get("--directory")
+        prefix = os.path.join(project, ".venv") if project else None
     if prefix is None:
         return None
     folder = Path(os.path.abspath(os.path.expanduser(prefix)))

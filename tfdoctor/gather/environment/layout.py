@@ -20,6 +20,10 @@ def is_conda(prefix: Path) -> bool:
     return os.path.isdir(prefix / "conda-meta")
 
 
+def is_environment(prefix: Path) -> bool:
+    return is_venv(prefix) or is_conda(prefix)
+
+
 def venv_settings(prefix: Path) -> dict[str, str]:
     lines = (line.partition("=") for line in (read_text(prefix / "pyvenv.cfg") or "").splitlines())
     return {key.strip().lower(): value.strip() for key, equals, value in lines if equals}
@@ -39,7 +43,7 @@ def prefix_of(python: Path) -> Path:
     """A venv's Python is a link to its base, so links are followed only where there is no venv."""
     for path in (python, Path(os.path.realpath(python))):
         prefix = path.parent.parent if path.parent.name in ("bin", "Scripts") else path.parent
-        if is_venv(prefix) or is_conda(prefix):
+        if is_environment(prefix):
             break
     return prefix
 
@@ -54,9 +58,8 @@ def site_packages(prefix: Path) -> list[Path]:
 
 def version_of(prefix: Path) -> str | None:
     settings = venv_settings(prefix)
-    conda = [
-        name.partition("-")[2] for name in list_folder(prefix / "conda-meta") if name.startswith("python-")
-    ]
+    records = list_folder(prefix / "conda-meta")
+    conda = [name.removeprefix("python-") for name in records if name.startswith("python-")]
     folders = [site.parent.name[len("python") :] for site in site_packages(prefix)]
     for text in (settings.get("version", ""), settings.get("version_info", ""), *conda, *folders):
         if match := re.match(r"\d+\.\d+(\.\d+)?", text):

@@ -29,9 +29,9 @@ class Choice:
     chosen_by: str
 
 
-def choose_interpreter(given: str | None) -> Choice:
+def choose_interpreter(given: str | os.PathLike[str] | None) -> Choice:
     if given is not None:
-        return _named(given, GIVEN)
+        return _named(os.fspath(given), GIVEN)
     if active := os.environ.get(VIRTUAL_ENV):
         return _named(active, VIRTUAL_ENV)
     if (active := os.environ.get(CONDA_PREFIX)) and not _is_conda_base(Path(active)):
@@ -42,7 +42,7 @@ def choose_interpreter(given: str | None) -> Choice:
     if layout.holds(Path(sys.prefix), "tensorflow", "jax"):
         return Choice(Path(sys.executable), OWN)
     # On Windows, a venv and python.org's installer have only python.exe.
-    for python in on_path(*(("python", "python3") if sys.platform == "win32" else ("python3", "python"))):
+    for python in _on_path(*(("python", "python3") if sys.platform == "win32" else ("python3", "python"))):
         if not (is_tool_environment(layout.prefix_of(python)) or _is_store_stub(python)):
             return Choice(python, ON_PATH)
     raise DoctorError("found no Python to examine: name one with --python PATH")
@@ -59,7 +59,7 @@ def _is_store_stub(python: Path) -> bool:
     return beside is not None and not any(name.startswith("PythonSoftwareFoundation.") for name in beside)
 
 
-def on_path(*names: str) -> Iterator[Path]:
+def _on_path(*names: str) -> Iterator[Path]:
     for name in names:
         for folder in os.get_exec_path():
             if folder and (found := shutil.which(name, path=folder)):

@@ -9,15 +9,9 @@ import re
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
-from typing import Literal
 
 from tfdoctor.gather.environment import layout
-from tfdoctor.gather.environment.project import (
-    read_project,
-    requires_python,
-    stack_requirements,
-    unrewritable,
-)
+from tfdoctor.gather.environment.project import project_manager
 from tfdoctor.gather.files import read_text, same_place
 from tfdoctor.records.machine import Interpreter, Manager
 from tfdoctor.records.packages import Packages
@@ -45,29 +39,16 @@ def _owner(interpreter: Interpreter, packages: Packages) -> Manager:
     prefix = Path(interpreter.prefix)
     installers = {distribution.installer for distribution in packages.distributions}
     if project := _uv_project(prefix):
-        return _project_manager("uv-project", project)
+        return project_manager("uv-project", project)
     if project := _poetry_project(prefix, "poetry" in installers):
-        return _project_manager("poetry", project)
+        return project_manager("poetry", project)
     if interpreter.kind == "conda":
         history = read_text(prefix / "conda-meta" / "history") or ""
         used = re.findall(r"^# cmd: .*?\b(micromamba|mamba|conda)(?:\.exe|-script\.py)? ", history, re.M)
         return Manager("conda", conda_program=used[-1] if used else "conda")
-    has_pip = any(distribution.name == "pip" for distribution in packages.distributions)
-    by_uv = "uv" in installers or (
-        "uv" in layout.venv_settings(prefix) and not (has_pip and "pip" in installers)
-    )
+    uses_pip = "pip" in installers and any(each.name == "pip" for each in packages.distributions)
+    by_uv = "uv" in installers or ("uv" in layout.venv_settings(prefix) and not uses_pip)
     return Manager("uv" if by_uv else "pip")
-
-
-def _project_manager(tool: Literal["uv-project", "poetry"], project: Path) -> Manager:
-    document = read_project(project)
-    return Manager(
-        tool,
-        project=str(project),
-        project_requirements=stack_requirements(document),
-        project_pythons=requires_python(document),
-        unrewritable=unrewritable(document),
-    )
 
 
 def _projects(prefix: Path) -> list[Path]:

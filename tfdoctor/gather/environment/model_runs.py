@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, replace
 
-from tfdoctor.diagnose.logs import matching_lines
-from tfdoctor.gather.environment.probe_runs import refuse_if_disk_is_full
-from tfdoctor.gather.environment.runs import Watch, run_worker
+from tfdoctor.diagnose.logs.scan import matching_lines
+from tfdoctor.gather.environment.probe_runs import watch_run
+from tfdoctor.gather.environment.runs import OnStep
 from tfdoctor.gather.secrets import scrub
-from tfdoctor.process.memory import physical_memory
-from tfdoctor.process.scratch import temporary_files_in
+from tfdoctor.process.family import physical_memory
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.facts import Facts
 from tfdoctor.records.runs import GPU_GAVE_UP, ProbedModel, Run, RunSpec, Step
+from tfdoctor.stacks.tensorflow import TENSORFLOW
+from tfdoctor.stacks.tensorflow.models.readers import VALUES
+from tfdoctor.stacks.tensorflow.models.record import ModelRecord
 
 _FUNCTION = re.compile(r"(?:[^\W\d]\w*(?:\.\w+)*|.+\.py):[^\W\d]\w*")
 _FORMS = "a .keras or .h5 file, or package.module:function"
@@ -49,54 +50,31 @@ def _is_function(source: str) -> bool:
 
 def _check_file(path: str, hint: str) -> None:
     if not os.path.isfile(path):
-        raise DoctorError(
-            f"{path} is not a file{hint}" if os.path.exists(path) else f"there is no file {path}{hint}"
-        )
+        cause = f"{path} is not a file" if os.path.exists(path) else f"there is no file {path}"
+        raise DoctorError(cause + hint)
     try:
-        with open(path, "rb"):
-            pass
+        open(path, "rb").close()
     except OSError as error:
         raise DoctorError(f"{path} can't be read ({error.strerror})") from error
 
 
-@dataclass(frozen=True)
-class ModelRunner:
-    facts: Facts
-    model: ProbedModel
-    folder: str
-
-    def run(
-        self, spec: RunSpec, limits: Sequence[float], timeout: float, on_step: Callable[[str], None]
-    ) -> Run:
-        """`limits` is the rule by which the search for the layer chooses its next cut."""
-        model, interpreter = self.model, self.facts.interpreter
-        request = {
-            "rows": spec.rows,
-            "workaround": spec.workaround,
-            "folder": self.folder,
-            "limits": limits,
-            "shown": model.source,
-            "file": None if _is_function(model.source) else os.path.abspath(model.source),
-            "inputs_shown": model.inputs,
-            "inputs": model.inputs and os.path.abspath(model.inputs),
-            "trusted": model.trusted,
-            "memory_cap": model.memory_cap,
-        }
-        # With one hash seed, the user's code builds the same model from a set in every child.
-        variables = {"KERAS_BACKEND": "tensorflow", "PYTHONHASHSEED": "0", **temporary_files_in(self.folder)}
-        if spec.plugin_hidden:
-            variables["CUDA_VISIBLE_DEVICES"] = "-1"  # the one kind of GPU that needs no plugin
-        watch = Watch(request, variables, model.memory_cap, stop_at=GPU_GAVE_UP)
-        python, team_workarounds = (
-            [*interpreter.launcher, interpreter.executable],
-            self.facts.request.policy.workarounds,
-        )
-        try:
-            run = run_worker(python, spec, timeout, on_step, watch, team_workarounds)
-        except OSError as error:
-            raise DoctorError(f"{interpreter.executable} can't be started ({error.strerror})") from error
-        refuse_if_disk_is_full(run, self.folder)
-        return replace(run, steps=tuple(map(_without_data, run.steps)), output="", shadows={})
+def run_model(facts: Facts, spec: RunSpec, folder: str, timeout: float, on_step: OnStep) -> Run:
+    record = ModelRecord(facts)
+    model, job = record.model, TENSORFLOW.prober.job(spec, False, folder)
+    request = {
+        **job.request,
+        "limits": astuple(VALUES[record.precision]),  # by which the search for the layer chooses its next cut
+        "shown": model.source,
+        "file": None if _is_function(model.source) else os.path.abspath(model.source),
+        "inputs_shown": model.inputs,
+        "inputs": model.inputs and os.path.abspath(model.inputs),
+        "trusted": model.trusted,
+        "memory_cap": model.memory_cap,
+    }
+    # With one hash seed, the user's code builds the same model from a set in every child.
+    job = replace(job, request=request, variables={**job.variables, "PYTHONHASHSEED": "0"})
+    run = watch_run(facts, spec, job, folder, timeout, model.memory_cap, on_step)
+    return replace(run, steps=tuple(map(_without_data, run.steps)), shadows={})
 
 
 def _without_data(step: Step) -> Step:
@@ -106,6 +84,5 @@ def _without_data(step: Step) -> Step:
     # Keras lists a failed call's arguments, and TensorFlow the stack that made the failed node.
     said = re.split(r"(?:Call a|A)rguments received", step.error or "")[0].splitlines()
     error = "\n".join(line for line in said if line.strip() and not line.lstrip().startswith('File "'))
-    return replace(
-        step, values=values, error=step.error and error[:6000], output="\n".join(dict.fromkeys(lines))
-    )
+    output = "\n".join(dict.fromkeys(lines))
+    return replace(step, values=values, error=step.error and error[:6000], output=output)

@@ -35,9 +35,8 @@ def _find(name: str) -> Kernel:
 
     def matching(kernels: list[Kernel]) -> list[Kernel]:
         by_name = [kernel for kernel in kernels if kernel.name == name.lower()]
-        return by_name or [
-            kernel for kernel in kernels if name and kernel.display_name.lower() == name.lower()
-        ]
+        by_title = [kernel for kernel in kernels if name and kernel.display_name.lower() == name.lower()]
+        return by_name or by_title
 
     jupyter = jupyter_python()
     if offered := matching(find_kernels(jupyter, ())):

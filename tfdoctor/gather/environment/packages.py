@@ -12,9 +12,10 @@ from tfdoctor.gather.environment.distributions import find_distributions
 from tfdoctor.gather.environment.ownership import OwnedFiles, compare_with_disk, find_overlaps, read_record
 from tfdoctor.gather.environment.plugins import find_plugins
 from tfdoctor.gather.files import list_folder, same_place
-from tfdoctor.records import stack
 from tfdoctor.records.machine import Interpreter
 from tfdoctor.records.packages import Distribution, Module, Packages
+from tfdoctor.stacks import MODULES, is_member
+from tfdoctor.stacks.tensorflow.found import TENSORFLOWS
 
 
 def gather_packages(interpreter: Interpreter) -> Packages:
@@ -23,7 +24,7 @@ def gather_packages(interpreter: Interpreter) -> Packages:
     folders = _distinct([entry for entry in interpreter.search_path if entry])
     conda_records = list_folder(os.path.join(interpreter.prefix, "conda-meta"))
     for distribution in find_distributions(folders):
-        if stack.is_member(distribution.name) and (record := read_record(distribution)) is not None:
+        if is_member(distribution.name) and (record := read_record(distribution)) is not None:
             contents = compare_with_disk(distribution.folder, record, interpreter.machine)
             distribution = replace(distribution, contents=contents)
             records.append((distribution, record))
@@ -57,7 +58,7 @@ def _find_modules(interpreter: Interpreter, folders: list[str]) -> Iterator[Modu
     here = os.getcwd()
     is_searched_first = "" in interpreter.search_path
     for folder in _distinct([here, *folders]) if is_searched_first else folders:
-        for name in stack.MODULES:
+        for name in MODULES:
             package = os.path.join(folder, name)
             # A folder without __init__.py never wins over a real package.
             if os.path.isfile(os.path.join(package, "__init__.py")):
@@ -68,7 +69,7 @@ def _find_modules(interpreter: Interpreter, folders: list[str]) -> Iterator[Modu
 
 def _installed_tensorflow(modules: tuple[Module, ...], distributions: list[Distribution]) -> Path | None:
     """The package's folder, looking past whatever shadows it."""
-    homes = [d.folder for d in distributions if d.name in stack.TENSORFLOWS]
+    homes = [d.folder for d in distributions if d.name in TENSORFLOWS]
     copies = [module for module in modules if module.name == "tensorflow"]
     installed = [module for module in copies if any(same_place(module.folder, home) for home in homes)]
     found = installed or [module for module in copies if not module.local]

@@ -45,11 +45,8 @@ def _candidates(interpreter: Interpreter, tensorflow: Path | None) -> Iterator[t
     # Where a release looks is read from its own code, so that one newer than the table is judged right.
     loader = (read_text(tensorflow / "__init__.py") or "") if tensorflow else ""
     folders = interpreter.site_folders + (interpreter.scheme_folders if "get_scheme_names" in loader else ())
-    found = [
-        path
-        for folder in dict.fromkeys(folders)
-        for path in _libraries(os.path.join(folder, FOLDER), interpreter)
-    ]
+    plugin_folders = [os.path.join(folder, FOLDER) for folder in dict.fromkeys(folders)]
+    found = [path for folder in plugin_folders for path in _libraries(folder, interpreter)]
     yield from ((path, False) for path in found)
     named = os.environ.get(VARIABLE)
     if named and VARIABLE in loader:

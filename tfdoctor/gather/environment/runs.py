@@ -7,17 +7,18 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tfdoctor.diagnose.probes import Job
 from tfdoctor.gather.secrets import scrub
-from tfdoctor.knowledge.workarounds import WORKAROUNDS, Workaround
-from tfdoctor.process.scratch import scratch_folder, temporary_files_in
 from tfdoctor.process.supervise import Ending, supervise
+from tfdoctor.process.watchdog import scratch_folder, temporary_files_in
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.facts import Facts
-from tfdoctor.records.runs import Outcome, Run, RunSpec, Step
+from tfdoctor.records.runs import GPU_GAVE_UP, Outcome, Run, RunSpec, Step
+from tfdoctor.stacks.tensorflow.workarounds import WORKAROUNDS
 
 TOO_OLD = "tfdoctor: too old:"
 _BOOT = Path(__file__).resolve().parents[2] / "worker" / "boot.py"
@@ -28,48 +29,51 @@ _START = (
 )
 
 
-@dataclass(frozen=True)
-class Watch:
-    """What a long run needs beyond its spec. Each step of a watched run keeps its own output."""
+OnStep = Callable[[str], None]
 
-    request: Mapping[str, Any] = field(default_factory=dict)
-    variables: Mapping[str, str] = field(default_factory=dict)
-    memory_cap: int | None = None
-    stop_at: str | None = None  # the child is stopped once it prints this
+
+def _child_variables(added: Mapping[str, str]) -> dict[str, str]:
+    variables = {**os.environ, **added}
+    variables.pop("__PYVENV_LAUNCHER__", None)  # would make the child believe that it is tfdoctor's Python
+    return variables
 
 
 def run_worker(
     python: Sequence[str],
     spec: RunSpec,
     timeout: float,
-    on_step: Callable[[str], None] = lambda name: None,
-    watch: Watch | None = None,
+    on_step: OnStep = lambda name: None,
+    job: Job | None = None,
+    memory_cap: int | None = None,
     team_workarounds: Sequence[str] = (),
 ) -> Run:
-    """Raises OSError if `python` can't start."""
+    """Raises OSError if `python` can't start.
+
+    With a `job`, each step keeps its own output, and the child is stopped once the GPU gives up.
+    """
     names = [] if spec.plugin_hidden else list(team_workarounds)
-    workaround = _together([*names, spec.workaround or ""])
+    workarounds = [WORKAROUNDS[name] for name in (*names, spec.workaround or "") if name in WORKAROUNDS]
     request = {
         "task": spec.task,
         "plugin_hidden": spec.plugin_hidden,
-        "optimizer_options": workaround.optimizer_options,
+        "optimizer_options": dict(item for each in workarounds for item in each.optimizer_options.items()),
         "team_workarounds": names,
-        **({"watched": True, **watch.request} if watch else {}),
+        **({"watched": True, **job.request} if job else {}),
     }
-    variables = {**os.environ, **workaround.variables, **(watch.variables if watch else {})}
-    variables.pop("__PYVENV_LAUNCHER__", None)  # would make the child believe that it is tfdoctor's Python
+    added = dict(item for each in workarounds for item in each.variables.items())
+    variables = _child_variables({**added, **(job.variables if job else {})})
     if spec.plugin_hidden:
         variables.pop("TF_PLUGGABLE_DEVICE_LIBRARY_PATH", None)
     marker = os.urandom(8).hex()
     transcript = Transcript(on_step)
-    outputs = StepOutputs(marker, watch.stop_at) if watch else None
+    outputs = StepOutputs(marker, GPU_GAVE_UP) if job else None
     ending = supervise(
         [*python, "-c", _START, str(_BOOT), marker, json.dumps(request)],
         timeout=timeout,
         variables=variables,
         marker=marker.encode(),
         on_message=transcript.hear,
-        memory_cap=watch.memory_cap if watch else None,
+        memory_cap=memory_cap,
         should_stop=outputs.hear if outputs else None,
     )
     steps = transcript.steps(ending)
@@ -79,19 +83,10 @@ def run_worker(
     return Run(spec, steps, ending.exit_code, ending.signal, output, transcript.shadows, ending.peak_memory)
 
 
-def _together(names: Sequence[str]) -> Workaround:
-    known = [WORKAROUNDS[name] for name in names if name in WORKAROUNDS]
-    return Workaround(
-        "+".join(each.name for each in known),
-        {key: value for each in known for key, value in each.variables.items()},
-        {key: value for each in known for key, value in each.optimizer_options.items()},
-    )
-
-
 class Transcript:
     """Follows a worker's messages. A dying child can garble one, so a bad message is passed over."""
 
-    def __init__(self, on_step: Callable[[str], None]) -> None:
+    def __init__(self, on_step: OnStep) -> None:
         self.shadows: dict[str, str] = {}
         self._on_step = on_step
         self._steps: list[Step] = []
@@ -142,7 +137,7 @@ _LONGEST_LINE = 1000
 
 
 class StepOutputs:
-    def __init__(self, marker: str, stop_at: str | None) -> None:
+    def __init__(self, marker: str, stop_at: str) -> None:
         self._marker = marker
         self._stop_at = stop_at
         self._current: list[str] = []
@@ -154,7 +149,7 @@ class StepOutputs:
         line = raw.decode("utf-8", "replace").rstrip()
         if line.startswith(self._marker):
             self._current = self._lines.setdefault(line[len(self._marker) :], [])
-        elif self._stop_at and self._stop_at in line:
+        elif self._stop_at in line:
             self._last_straw = self._last_straw or (self._current, line)
         elif line:
             self._current.append(line)
@@ -170,22 +165,31 @@ class StepOutputs:
 
 
 def script_fails(facts: Facts, path: str, timeout: float) -> bool:
-    interpreter = facts.interpreter
+    python = [*facts.interpreter.launcher, facts.interpreter.executable]
     with scratch_folder() as folder:
-        variables = {**os.environ, "KERAS_BACKEND": "tensorflow", **temporary_files_in(folder)}
-        variables.pop(
-            "__PYVENV_LAUNCHER__", None
-        )  # would make the child believe that it is tfdoctor's Python
+        variables = _child_variables({"KERAS_BACKEND": "tensorflow", **temporary_files_in(folder)})
         try:
             # A copy, so that no file beside the script can win an import.
             copy = shutil.copyfile(path, os.path.join(folder, "reproducer.py"))
             # It starts TensorFlow twice, and says nothing that would restart the deadline.
-            ending = supervise(
-                [*interpreter.launcher, interpreter.executable, copy],
-                timeout=2 * timeout,
-                variables=variables,
-            )
+            ending = supervise([*python, copy], timeout=2 * timeout, variables=variables)
         except OSError as error:
             raise DoctorError(f"{path} was written, but can't be run ({error.strerror})") from error
     # A script that fails in its own run on the CPU shows nothing of the GPU.
     return ending.exit_code != 0 and "subprocess.CalledProcessError" not in ending.output
+
+
+def run_in(
+    facts: Facts,
+    spec: RunSpec,
+    timeout: float,
+    on_step: OnStep,
+    job: Job | None = None,
+    memory_cap: int | None = None,
+) -> Run:
+    """In the examined interpreter, with the workarounds that the team's own code applies."""
+    python = [*facts.interpreter.launcher, facts.interpreter.executable]
+    try:
+        return run_worker(python, spec, timeout, on_step, job, memory_cap, facts.request.policy.workarounds)
+    except OSError as error:
+        raise DoctorError(f"{python[-1]} can't be started ({error.strerror})") from error

@@ -9,6 +9,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 from tfdoctor.gather.environment import layout, locate
 from tfdoctor.gather.environment.binaries import read_binary
@@ -44,23 +45,21 @@ VARIABLES = (
     "TURN_OFF_REMAPPER",
     "VIRTUAL_ENV",
 )
+DIALECT: Literal["posix", "powershell"] = "powershell" if sys.platform == "win32" else "posix"
 _TOOLS = ("uv", "micromamba", "mamba", "conda", "brew")
 _MAC_PYTHON_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin")  # Homebrew's and python.org's links
 
 
 def gather_shell(interpreter: Interpreter, host: Host) -> Shell:
-    activated = [os.environ.get(name) for name in (locate.VIRTUAL_ENV, locate.CONDA_PREFIX)]
-    innermost = next(filter(None, activated), None)
-    active = interpreter.chosen_by == locate.ON_PATH or bool(
-        innermost and same_place(innermost, interpreter.prefix)
-    )
+    innermost = os.environ.get(locate.VIRTUAL_ENV) or os.environ.get(locate.CONDA_PREFIX)
+    is_activated = bool(innermost and same_place(innermost, interpreter.prefix))
     variables = {**os.environ, **interpreter.startup_variables}
     return Shell(
         folder=os.getcwd(),
         home=os.path.expanduser("~"),
-        dialect="powershell" if sys.platform == "win32" else "posix",
+        dialect=DIALECT,
         variables={name: scrub(variables[name]) for name in VARIABLES if name in variables},
-        active=active,
+        active=is_activated or interpreter.chosen_by == locate.ON_PATH,
         commands=tuple(_commands(interpreter)),
         kernels=tuple(_kernels(interpreter)),
         tools=tuple(tool for tool in _TOOLS if shutil.which(tool)),
@@ -128,9 +127,8 @@ _KNOWN = (_DEFAULT, "jax", "torch", "numpy", "openvino")
 def configured_backend() -> str:
     """KERAS_BACKEND overrides it. Any name that Keras lacks is "other", so that no report quotes the file."""
     home = os.path.expanduser("~")
-    folder = os.environ.get(
-        "KERAS_HOME", os.path.join(home if os.access(home, os.W_OK) else "/tmp", ".keras")
-    )
+    usual = os.path.join(home if os.access(home, os.W_OK) else "/tmp", ".keras")
+    folder = os.environ.get("KERAS_HOME", usual)
     try:
         settings = json.loads(read_text(os.path.expanduser(os.path.join(folder, "keras.json")), 65536) or "")
     except (ValueError, RecursionError):  # Keras passes over such a file too

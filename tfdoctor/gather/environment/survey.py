@@ -18,45 +18,28 @@ from tfdoctor.gather.files import list_folder, read_text, same_place
 from tfdoctor.records.errors import DoctorError
 
 _DATA, _CACHE = "$XDG_DATA_HOME", "$XDG_CACHE_HOME"
+_UV_HOMES = (_DATA, "~/.local/share", "$APPDATA")
+_PIPX_HOMES = (_DATA, "~", "~/.local", "~/.local/share", "~/Library/Application Support")
+_FROM_APPLES_GUIDE = ("~/venv-metal", "~/tensorflow-metal")  # the names in Apple's install instructions
 # A leading $NAME is a variable, and the place is passed over if that is not set.
 _PLACES = {
     "pyenv": ("$PYENV_ROOT/versions/*", "~/.pyenv/versions/*", "~/.pyenv/pyenv-win/versions/*"),
     "uv": (
-        *("$UV_PYTHON_INSTALL_DIR/*", "$UV_TOOL_DIR/*"),
-        *(
-            f"{top}/uv/{kind}/*"
-            for top in (_DATA, "~/.local/share", "$APPDATA")
-            for kind in ("python", "tools")
-        ),
+        "$UV_PYTHON_INSTALL_DIR/*",
+        "$UV_TOOL_DIR/*",
+        *(f"{top}/uv/{kind}/*" for top in _UV_HOMES for kind in ("python", "tools")),
     ),
     "Poetry": (
-        *(
-            "$POETRY_VIRTUALENVS_PATH/*",
-            "$POETRY_CACHE_DIR/virtualenvs/*",
-            "$LOCALAPPDATA/pypoetry/Cache/virtualenvs/*",
-        ),
+        "$POETRY_VIRTUALENVS_PATH/*",
+        "$POETRY_CACHE_DIR/virtualenvs/*",
+        "$LOCALAPPDATA/pypoetry/Cache/virtualenvs/*",
         *(f"{top}/pypoetry/virtualenvs/*" for top in (_CACHE, "~/Library/Caches", "~/.cache")),
     ),
-    "pipx": (
-        "$PIPX_HOME/venvs/*",
-        *(
-            f"{top}/pipx/venvs/*"
-            for top in (_DATA, "~", "~/.local", "~/.local/share", "~/Library/Application Support")
-        ),
-    ),
+    "pipx": ("$PIPX_HOME/venvs/*", *(f"{top}/pipx/venvs/*" for top in _PIPX_HOMES)),
     "Pipenv": (f"{_DATA}/virtualenvs/*", "~/.local/share/virtualenvs/*"),
     "asdf": ("$ASDF_DATA_DIR/installs/python/*", "~/.asdf/installs/python/*"),
     "mise": ("$MISE_DATA_DIR/installs/python/*", "~/.local/share/mise/installs/python/*"),
-    # Apple's instructions have made the last two.
-    "home": (
-        "$WORKON_HOME/*",
-        "~/.virtualenvs/*",
-        "~/.venvs/*",
-        "~/.venv",
-        "~/venv",
-        "~/venv-metal",
-        "~/tensorflow-metal",
-    ),
+    "home": ("$WORKON_HOME/*", "~/.virtualenvs/*", "~/.venvs/*", "~/.venv", "~/venv", *_FROM_APPLES_GUIDE),
     "Homebrew": tuple(f"{top}/opt/python@3.*" for top in ("$HOMEBREW_PREFIX", "/opt/homebrew", "/usr/local")),
     "python.org": (
         "/Library/Frameworks/Python.framework/Versions/3.*",
@@ -106,15 +89,7 @@ def project_prefixes(folder: Path) -> Iterator[Path]:
     found = [folder, *(folder / name for name in _USUAL_NAMES), *children]
     found += [child / name for child in children if os.path.isdir(child) for name in _USUAL_NAMES]
     found += [folder / ".pixi" / "envs" / name for name in list_folder(folder / ".pixi" / "envs")]
-    return filter(_is_environment, found)
-
-
-def prefixes_above(folder: Path) -> Iterator[Path]:
-    return filter(_is_environment, (parent / name for parent in folder.parents for name in _USUAL_NAMES))
-
-
-def _is_environment(prefix: Path) -> bool:
-    return layout.is_venv(prefix) or layout.is_conda(prefix)
+    return filter(layout.is_environment, found)
 
 
 def _expanded(pattern: str, disk: str) -> list[Path]:
@@ -124,9 +99,8 @@ def _expanded(pattern: str, disk: str) -> list[Path]:
         return []
     found = glob.glob(glob.escape(os.path.expanduser(top or disk)) + slash + rest)
     # pyenv, uv and mise link short names to the real folders, which should give a row its path.
-    return [
-        Path(os.path.abspath(path)) for path in sorted(found, key=lambda path: (os.path.islink(path), path))
-    ]
+    found.sort(key=lambda path: (os.path.islink(path), path))
+    return [Path(os.path.abspath(path)) for path in found]
 
 
 _COMMAND = re.compile(r"(?i)python(?:3(?:\.\d+t?)?)?(?:\.exe)?")
@@ -155,8 +129,7 @@ class Candidates:
 def identity(python: Path) -> str:
     """A venv is its folder, though it links to its base. Several global Pythons can share one prefix."""
     prefix = layout.prefix_of(python)
-    is_environment = layout.is_venv(prefix) or layout.is_conda(prefix)
-    return os.path.normcase(os.path.realpath(prefix if is_environment else python))
+    return os.path.normcase(os.path.realpath(prefix if layout.is_environment(prefix) else python))
 
 
 def find_candidates(folders: Sequence[str] = (), disk: str = "") -> Candidates:
@@ -168,7 +141,9 @@ def find_candidates(folders: Sequence[str] = (), disk: str = "") -> Candidates:
     active = filter(None, map(os.environ.get, (locate.VIRTUAL_ENV, locate.CONDA_PREFIX)))
     prefixes = [("active", Path(os.path.abspath(folder))) for folder in active]
     prefixes += [("project", prefix) for folder in projects for prefix in project_prefixes(folder)]
-    prefixes += [*(("project", prefix) for prefix in prefixes_above(here)), *tool_prefixes(disk)]
+    above = (parent / name for parent in here.parents for name in _USUAL_NAMES)
+    prefixes += [("project", prefix) for prefix in above if layout.is_environment(prefix)]
+    prefixes += tool_prefixes(disk)
     candidates = Candidates()
     for found_by, prefix in prefixes:
         if python := layout.interpreter_in(prefix):

@@ -12,10 +12,12 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from tfdoctor.gather.projects import limits
+from tfdoctor.gather.projects.limits import LONGEST_RANGE, LONGEST_REQUIREMENT, MOST_ENTRIES
 from tfdoctor.gather.projects.source import Source
 from tfdoctor.gather.projects.specifiers import all_of, from_conda, from_poetry
 from tfdoctor.gather.secrets import scrub
-from tfdoctor.records.project import PYTHON, Entry, Manifest, Syntax, is_judged
+from tfdoctor.records.project import PYTHON, Entry, Manifest, Syntax
+from tfdoctor.stacks import is_judged, is_member
 
 NAME = r"[A-Za-z0-9][\w.-]*"
 _PLAIN = re.compile(rf"({NAME})\s*(?:(?:[<>=!~]=|[<>])\s*[\w.*+!-]+\s*(?:,\s*)?)*")
@@ -43,11 +45,8 @@ class Collector:
         return is_judged(name) or name in self.agreed
 
     def manifest(self, **fields: Any) -> Manifest:
-        self.source.refuse_if(
-            limits.excess_in_entries(
-                self.entries, is_resolved=fields.get("kind", "requirements") != "requirements"
-            )
-        )
+        is_resolved = fields.get("kind", "requirements") != "requirements"
+        self.source.refuse_if(limits.excess_in_entries(self.entries, is_resolved))
         return Manifest(
             self.source.name,
             tuple(dict.fromkeys(self.entries)),
@@ -64,9 +63,9 @@ class Collector:
         self._require_few(None)
 
     def _require_few(self, line: int | None) -> None:
-        if len(self.entries) > limits.MOST_ENTRIES:
+        if len(self.entries) > MOST_ENTRIES:
             self.source.refuse(
-                line, f"it names the packages that tfdoctor judges over {limits.MOST_ENTRIES:,} times"
+                line, f"it names the packages that tfdoctor judges over {MOST_ENTRIES:,} times"
             )
 
     def add(
@@ -78,18 +77,21 @@ class Collector:
         **fields: Any,
     ) -> None:
         name = canonicalize_name(name)
-        if not self.wants(name):
+        if name != PYTHON and not is_member(name):
             self.pass_over(version)
+        if not self.wants(name):
             return
-        if len(version) > limits.LONGEST_RANGE:
-            self.source.refuse(
-                line, f"the range for {name} is longer than {limits.LONGEST_RANGE:,} characters"
-            )
+        if len(version) > LONGEST_RANGE:
+            self.source.refuse(line, f"the range for {name} is longer than {LONGEST_RANGE:,} characters")
         try:
             ranges = read(version)
         except ValueError:
             self.source.refuse(line, f"'{version}' is not a version range for {name}")
-        self.require_marker(fields.get("marker", ""), line)
+        try:
+            if marker := fields.get("marker"):
+                Marker(marker)
+        except (InvalidMarker, RecursionError):
+            self.source.refuse(line, f"'{marker}' is not a valid marker")
         fields = {"syntax": self.syntax, **fields}
         self.entries.append(Entry(name, ranges, file=self.source.name, line=line, **fields))
         self._require_few(line)
@@ -97,19 +99,12 @@ class Collector:
     def pass_over(self, version: str) -> None:
         self.caps_others = self.caps_others or bool(re.search(r"==|[<~^]|^\s*=?\d", version))
 
-    def require_marker(self, marker: str, line: int | None) -> None:
-        try:
-            if marker:
-                Marker(marker)
-        except (InvalidMarker, RecursionError):
-            self.source.refuse(line, f"'{marker}' is not a valid marker")
-
     def add_python(self, version: object, line: int | None, **fields: Any) -> None:
         if version is not None:
             self.add(PYTHON, str(version), line, _python_ranges, **fields)
 
     def add_conda(self, text: str, line: int | None, **fields: Any) -> None:
-        if len(text) > limits.LONGEST_RANGE:
+        if len(text) > LONGEST_RANGE:
             self.source.refuse(line, "this line is too long to be a conda package")
         match = re.fullmatch(r"(?:\S*::)?([A-Za-z0-9_][\w.+-]*)(.*?)(?:\[(.*)\])?", text.strip())
         if match is None:
@@ -120,9 +115,9 @@ class Collector:
         self.add(match[1], bracketed[1] if bracketed else match[2], line, from_conda, **fields)
 
     def add_requirement(self, text: str, locate: Callable[[], int | None], **fields: Any) -> None:
-        """A standard requirement, a URL or a path. Finding its line costs, so that is put off."""
+        """A standard requirement, a URL or a path. Finding its line is slow, so that waits until needed."""
         text = text.strip()
-        if len(text) > limits.LONGEST_REQUIREMENT:
+        if len(text) > LONGEST_REQUIREMENT:
             self.source.refuse(locate(), "this line is too long to be a requirement")
         if _LOCATION.match(text):
             self._add_location(text, locate, fields)
@@ -135,9 +130,8 @@ class Collector:
         # Older pips took ">=1.*", spaces in a URL, and no space before the marker after one.
         lenient = re.sub(r"([<>]=?\s*[\d.]*\d)\.\*", r"\1", text)
         if direct := re.fullmatch(rf"({NAME}\s*(?:\[[^\]]*\])?\s*@)\s*(.+?)(?:;\s(.*))?", lenient):
-            lenient = f"{direct[1]} {direct[2].strip().replace(' ', '%20')}" + (
-                (direct[3] and f" ; {direct[3]}") or ""
-            )
+            url, marker = direct[2].strip().replace(" ", "%20"), direct[3]
+            lenient = f"{direct[1]} {url} ; {marker}" if marker else f"{direct[1]} {url}"
         try:
             return Requirement(lenient)
         except (InvalidRequirement, RecursionError) as error:
@@ -169,17 +163,13 @@ class Collector:
 
     def copy_section(self, origin: str, target: str, marker: str = "") -> None:
         """For an extra or a group that includes another."""
-        copies = (
-            replace(
-                entry,
-                section=target,
-                marker=entry.marker if marker in entry.marker else all_of(marker, entry.marker),
-            )
-            for entry in self.entries
-            if entry.section == origin
-        )
-        if added := list(copies):
-            self.entries = list(dict.fromkeys([*self.entries, *added]))
+        copies = []
+        for entry in self.entries:
+            if entry.section == origin:
+                both = entry.marker if marker in entry.marker else all_of(marker, entry.marker)
+                copies.append(replace(entry, section=target, marker=both))
+        if copies:
+            self.entries = list(dict.fromkeys([*self.entries, *copies]))
             self._require_few(None)
 
 

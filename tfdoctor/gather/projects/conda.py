@@ -1,4 +1,4 @@
-"""conda's environment.yml."""
+"""conda's environment.yml, and pixi's tables, which name the same packages."""
 
 from __future__ import annotations
 
@@ -7,13 +7,14 @@ from collections.abc import Collection
 from typing import Any
 
 import yaml
+from packaging.utils import canonicalize_name
 
 from tfdoctor.gather.projects.collector import Collector
 from tfdoctor.gather.projects.limits import DEEPEST, MOST_YAML_NODES
-from tfdoctor.gather.projects.pixi import platform_marker
 from tfdoctor.gather.projects.requirements import RequirementsReader
-from tfdoctor.gather.projects.source import Source
-from tfdoctor.records.project import Manifest
+from tfdoctor.gather.projects.source import Keys, Source, strings, table
+from tfdoctor.gather.projects.specifiers import all_of, any_of, from_conda, from_poetry
+from tfdoctor.records.project import MAIN, Manifest
 
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -101,3 +102,74 @@ def _refuse_if_huge(source: Source, text: str) -> None:
             source.refuse(line, f"with its aliases, it holds over {MOST_YAML_NODES:,} items")
         if len(opened) > DEEPEST:
             source.refuse(line, "it is nested too deeply")
+
+
+_SYSTEMS = {
+    "osx": "sys_platform == 'darwin'",
+    "macos": "sys_platform == 'darwin'",
+    "linux": "sys_platform == 'linux'",
+    "win": "sys_platform == 'win32'",
+    "unix": "os_name == 'posix'",
+}
+
+
+def platform_marker(platform: str) -> str:
+    """For one of conda's platforms, such as osx-arm64, or a family of them."""
+    system = _SYSTEMS.get(platform.partition("-")[0], "sys_platform == 'other'")
+    machine = {"osx-arm64": "arm64", "osx-64": "x86_64"}.get(platform)
+    return f"{system} and platform_machine == '{machine}'" if machine else system
+
+
+def read_pixi(source: Source, document: dict[str, Any], agreed: Collection[str]) -> Manifest:
+    collector = Collector(source, "pixi", agreed)
+    return collector.manifest(platforms=collect_pixi(collector, document))
+
+
+def collect_pixi(collector: Collector, document: dict[str, Any], *root: str) -> tuple[str, ...]:
+    """Returns the workspace's platforms, as markers."""
+    pixi = table(document, *root)
+    _read_feature(collector, document, root, MAIN)
+    for name in table(pixi, "feature"):
+        _read_feature(collector, document, (*root, "feature", name), f"feature {name}")
+    used: set[str] = set()
+    for name, environment in table(pixi, "environments").items():
+        features = environment.get("features") if isinstance(environment, dict) else environment
+        section = MAIN if name == "default" else f"environment {name}"
+        for feature in strings(features):
+            for kind in ("feature", "extra", "group"):
+                collector.copy_section(f"{kind} {feature}", section)
+        used.update(f"feature {feature}" for feature in strings(features))
+    # A feature is installed only as a part of an environment.
+    collector.entries = [e for e in collector.entries if e.section not in used]
+    workspace = table(pixi, "workspace") or table(pixi, "project")
+    return tuple(map(platform_marker, strings(workspace.get("platforms"))))
+
+
+def _read_feature(collector: Collector, document: dict[str, Any], keys: Keys, section: str) -> None:
+    feature = table(document, *keys)
+    where = any_of(*map(platform_marker, strings(feature.get("platforms"))))
+    _read_tables(collector, document, keys, section=section, marker=where)
+    for target in table(feature, "target"):
+        marker, target_keys = all_of(where, platform_marker(target)), (*keys, "target", target)
+        _read_tables(collector, document, target_keys, section=section, marker=marker, role="replacement")
+
+
+def _read_tables(collector: Collector, document: dict[str, Any], keys: Keys, **fields: Any) -> None:
+    for key in ("dependencies", "pypi-dependencies"):
+        for name, value in table(document, *keys, key).items():
+            details = value if isinstance(value, dict) else {"version": value}
+            version = str(details.get("version", "*"))
+            if not collector.wants(canonicalize_name(name)):
+                collector.pass_over(version)
+                continue
+            is_conda, is_direct = key == "dependencies", bool(details.keys() & {"git", "path", "url"})
+            collector.add(
+                name,
+                version,
+                collector.source.line_of_key(*keys, key, name),
+                from_conda if is_conda else from_poetry,
+                origin="direct" if is_direct else "conda" if is_conda else "index",
+                extras=tuple(strings(details.get("extras"))),
+                syntax="pixi",
+                **fields,
+            )

@@ -10,23 +10,22 @@ from dataclasses import replace
 from tfdoctor.gather.files import list_folder, read_text
 from tfdoctor.gather.projects import julia
 from tfdoctor.gather.projects.formats import read_manifest
-from tfdoctor.records import stack
 from tfdoctor.records.errors import DoctorError, SavedReportFound
-from tfdoctor.records.julia import Environment, JuliaFile
-from tfdoctor.records.project import PLUGINS, Manifest, names_mac, names_other_system
+from tfdoctor.records.project import JuliaFile, JuliaProject, Manifest, names_mac, names_other_system
+from tfdoctor.stacks import PLUGINS, STACKS
 
 _KNOWN = re.compile(
     r"pyproject\.toml|setup\.cfg|pipfile(\.lock)?|pixi\.toml|(uv|poetry)\.lock|pylock(\.[^.]+)?\.toml"
     r"|.*(requirements|constraints).*\.(txt|in)|requirements.*\.lock"
 )
 _REQUIREMENTS_FOLDER = "requirements"
-_FRAMEWORKS = (stack.TENSORFLOWS, stack.JAX_MEMBERS)
+_FRAMEWORKS = [stack.own_packages for stack in STACKS]
 _FOR_OTHERS = "its name says that it is not for Macs"
 
 
 def gather_manifests(
     paths: Sequence[str], agreed: Collection[str], with_siblings: bool = False
-) -> tuple[list[Manifest], list[Environment]]:
+) -> tuple[list[Manifest], list[JuliaProject]]:
     files: dict[str, str] = {}
     for path in paths:
         for file in _files(path, with_siblings):
@@ -41,9 +40,8 @@ def gather_manifests(
     }
     spoken_for = {real for each in manifests.values() if not each.passed_over for real in each.includes}
     spoken_for |= {real for real in files if real.endswith(".in") and f"{real[:-3]}.txt" in files}
-    return [manifest for real, manifest in manifests.items() if real not in spoken_for], list(
-        dict.fromkeys(environments)
-    )
+    kept = [manifest for real, manifest in manifests.items() if real not in spoken_for]
+    return kept, list(dict.fromkeys(environments))
 
 
 def _read(file: str, agreed: Collection[str], is_named: bool) -> Manifest | JuliaFile:
@@ -93,10 +91,8 @@ def _is_told_by_content(path: str) -> bool:
         return False
     text = read_text(path, 65536) or ""
     lists_packages = re.search(r"(?mi)^\s{0,2}dependencies\s*:", text)
-    return bool(
-        lists_packages
-        and re.search(r"(?mi)^\s{0,2}channels\s*:|^\s*-\s+[\"']?(python|pip|tensorflow|jax)\b", text)
-    )
+    sign_of_conda = r"(?mi)^\s{0,2}channels\s*:|^\s*-\s+[\"']?(python|pip|tensorflow|jax)\b"
+    return bool(lists_packages and re.search(sign_of_conda, text))
 
 
 def _unless_for_others(real: str, manifest: Manifest, everything: dict[str, Manifest]) -> Manifest:
@@ -108,7 +104,7 @@ def _unless_for_others(real: str, manifest: Manifest, everything: dict[str, Mani
         return manifest  # it has nothing to be blamed for
     if names_other_system(name):
         return replace(manifest, passed_over=_FOR_OTHERS)
-    own = next((names for names in _FRAMEWORKS if _holds(manifest, names)), stack.TENSORFLOWS)
+    own = next((names for names in _FRAMEWORKS if _holds(manifest, names)), _FRAMEWORKS[0])
     for other, rival in everything.items():
         is_for_macs = names_mac(os.path.basename(rival.file)) or (
             rival.kind == manifest.kind == "requirements" and _holds(rival, PLUGINS)

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from tfdoctor.gather.files import list_folder, same_place
 from tfdoctor.gather.projects.limits import LONGEST_RANGE
 from tfdoctor.gather.projects.source import STANDARD_INPUT, Source, listed, read_source, strings, table
-from tfdoctor.knowledge.julia import load_julia
-from tfdoctor.records.julia import JULIA, METAL, CompatEntry, Environment, JuliaFile, Package
+from tfdoctor.records.project import JULIA, METAL, CompatEntry, JuliaFile, JuliaPackage, JuliaProject
+from tfdoctor.stacks.julia.packages import load_julia
 
 PROJECTS = ("JuliaProject.toml", "Project.toml")  # the first wins
 MANIFEST = re.compile(r"(?:Julia)?Manifest(?:-v(\d{1,3}\.\d{1,3}))?\.toml")
@@ -149,7 +149,7 @@ def _workspaces_above(folder: str) -> list[str]:
     return roots
 
 
-def _environment(project: _Toml | None, manifest: _Toml | None) -> Environment:
+def _environment(project: _Toml | None, manifest: _Toml | None) -> JuliaProject:
     direct = tuple(package.name for package in _wished(project)) if project else None
     if manifest and METAL in (direct or ()) and all(package.name != METAL for package in _locked(manifest)):
         manifest = None  # it is out of date, so Pkg must resolve again
@@ -158,7 +158,7 @@ def _environment(project: _Toml | None, manifest: _Toml | None) -> Environment:
     assert home
     versioned = MANIFEST.fullmatch(os.path.basename(main.source.path))
     written_by = _RELEASE.fullmatch(str(main.document.get("julia_version")))
-    return Environment(
+    return JuliaProject(
         file=os.path.normpath(main.source.name),
         folder=os.path.normpath(os.path.dirname(home.source.path)),
         packages=tuple(_locked(main) if manifest else _wished(main)),
@@ -170,7 +170,7 @@ def _environment(project: _Toml | None, manifest: _Toml | None) -> Environment:
     )
 
 
-def _locked(manifest: _Toml) -> Iterator[Package]:
+def _locked(manifest: _Toml) -> Iterator[JuliaPackage]:
     source, document = manifest
     keys = ("deps",) if table(document, "deps") else ()  # format 1 has its packages at the top
     for name, uuid in load_julia().uuids.items():
@@ -183,7 +183,7 @@ def _locked(manifest: _Toml) -> Iterator[Package]:
             version = _RELEASE.fullmatch(str(entry.get("version")))
             if "version" in entry and version is None:
                 source.refuse(line, f"'{entry['version']}' is not a version of {name}")
-            yield Package(
+            yield JuliaPackage(
                 name,
                 os.path.normpath(source.name),
                 line,
@@ -193,11 +193,11 @@ def _locked(manifest: _Toml) -> Iterator[Package]:
             )
 
 
-def _wished(project: _Toml) -> Iterator[Package]:
+def _wished(project: _Toml) -> Iterator[JuliaPackage]:
     source, document = project
     for name, uuid in load_julia().uuids.items():
         if str(table(document, "deps").get(name)).lower() == uuid:
-            yield Package(name, os.path.normpath(source.name), source.line_of_key("deps", name))
+            yield JuliaPackage(name, os.path.normpath(source.name), source.line_of_key("deps", name))
 
 
 def _compat(project: _Toml) -> Iterator[CompatEntry]:

@@ -6,7 +6,8 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tfdoctor.records.project import PLUGINS, Entry
+from tfdoctor.records.project import Entry
+from tfdoctor.stacks import PLUGINS
 
 LARGEST_MB = 32
 MOST_LINES = 500_000

@@ -16,6 +16,7 @@ from tfdoctor.gather.projects.specifiers import any_of
 from tfdoctor.records.project import MAIN, Edge, Manifest
 
 _CHOICE = re.compile(r"""["']([^"']+)["']\s+in\s+(extra|dependency_group)s""")
+_NOT_CHOSEN = re.compile(r"""(["'][^"']+["'])\s+not in\s+(?:extras|dependency_groups)""")
 _CONFLICTING = re.compile(r"'(?:extra|group)-(\d+)-([^']+)'")
 
 
@@ -56,9 +57,8 @@ def package_line(source: Source, package: dict[str, Any]) -> int | None:
     """The line of its name, which its version follows."""
     name, version = (re.escape(str(package.get(key, ""))) for key in ("name", "version"))
     named = rf"""\nname\s*=\s*["']{name}["']"""
-    match = re.search(rf"""{named}\s*version\s*=\s*["']{version}["']""", source.text) or re.search(
-        named, source.text
-    )
+    with_version = rf"""{named}\s*version\s*=\s*["']{version}["']"""
+    match = re.search(with_version, source.text) or re.search(named, source.text)
     return source.line_at(match.start() + 1) if match else source.line_of(package["name"])
 
 
@@ -75,9 +75,8 @@ def read_uv_lock(source: Source, document: dict[str, Any], agreed: Collection[st
         name, version = package["name"], str(package.get("version", ""))
         node = f"{name}=={version}"
         if collector.wants(canonicalize_name(name)):
-            origin = (
-                "index" if "registry" in table(package, "source") or "source" not in package else "direct"
-            )
+            is_from_index = "source" not in package or "registry" in table(package, "source")
+            origin = "index" if is_from_index else "direct"
             fork = any_of(*strings(package.get("resolution-markers")))
             collector.add(name, version, package_line(source, package), node=node, origin=origin, marker=fork)
         if name in members or not members:
@@ -138,27 +137,18 @@ def _nodes(need: dict[str, Any], versions: dict[str, list[str]]) -> Iterator[str
 
 def read_pylock(source: Source, document: dict[str, Any], agreed: Collection[str]) -> Manifest:
     collector = Collector(source, "pyproject", agreed)
-    if "requires-python" in document:
-        collector.add_python(document["requires-python"], source.line_of("requires-python"))
+    collector.add_python(document.get("requires-python"), source.line_of("requires-python"))
     for package in packages_of(source, document, "packages"):
         if collector.wants(canonicalize_name(package["name"])):
             marker = str(package.get("marker", ""))
             chosen = [f"{kind.rpartition('_')[2]} {name}" for name, kind in _CHOICE.findall(marker)]
             # As comparisons, which every release of `packaging` can evaluate.
             marker = _CHOICE.sub(r"extra == '\1'", marker)
-            marker = re.sub(
-                r"""(["'][^"']+["'])\s+not in\s+(?:extras|dependency_groups)""", r"extra != \1", marker
-            )
+            marker = _NOT_CHOSEN.sub(r"extra != \1", marker)
             origin = "direct" if package.keys() & {"vcs", "directory", "archive"} else "index"
+            version, line = str(package.get("version", "")), package_line(source, package)
             for section in dict.fromkeys([MAIN, *chosen]):
-                collector.add(
-                    package["name"],
-                    str(package.get("version", "")),
-                    package_line(source, package),
-                    marker=marker,
-                    section=section,
-                    origin=origin,
-                )
+                collector.add(package["name"], version, line, marker=marker, section=section, origin=origin)
     return collector.manifest(
         kind="lock",
         default_sections=tuple(f"group {name}" for name in strings(document.get("default-groups"))),

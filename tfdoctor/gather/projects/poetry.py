@@ -17,15 +17,14 @@ from tfdoctor.records.project import MAIN, PYTHON, Manifest
 _EXTRA = re.compile(r"""extra\s*==\s*["']([^"']+)["']""")
 
 
-def dependency_tables(document: dict[str, Any]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each section, with the keys of its table."""
-    yield MAIN, ("tool", "poetry", "dependencies")
-    yield "group dev", ("tool", "poetry", "dev-dependencies")
+def dependencies(document: dict[str, Any]) -> Iterator[tuple[str, tuple[str, ...], Any]]:
+    """Each one's section, the keys that lead to it (the last is its name), and its value."""
+    tables = [(MAIN, ["dependencies"]), ("group dev", ["dev-dependencies"])]
     for group in table(document, "tool", "poetry", "group"):
-        yield (
-            MAIN if group == "main" else f"group {group}",
-            ("tool", "poetry", "group", group, "dependencies"),
-        )
+        tables.append((MAIN if group == "main" else f"group {group}", ["group", group, "dependencies"]))
+    for section, keys in tables:
+        for name, value in table(document, "tool", "poetry", *keys).items():
+            yield section, ("tool", "poetry", *keys, name), value
 
 
 def default_groups(document: dict[str, Any]) -> tuple[str, ...]:
@@ -54,43 +53,39 @@ def sections_of(document: dict[str, Any], name: str, constraint: dict[str, Any],
     if not constraint.get("optional") or section != MAIN:
         return [section]
     extras = table(document, "tool", "poetry", "extras")
-    return [
-        f"extra {extra}"
-        for extra, names in extras.items()
-        if name in [canonicalize_name(each) for each in strings(names)]
-    ]
+    members = {extra: [canonicalize_name(each) for each in strings(names)] for extra, names in extras.items()}
+    return [f"extra {extra}" for extra, names in members.items() if name in names]
 
 
 def collect_poetry(collector: Collector, document: dict[str, Any]) -> None:
     # Beside [project.dependencies], Poetry's table only refines what is named there.
     refines = "dependencies" in table(document, "project")
-    for section, keys in dependency_tables(document):
-        for written, value in table(document, *keys).items():
-            name = canonicalize_name(written)
-            if not collector.wants(name):
-                collector.pass_over(str(value))
+    for section, keys, value in dependencies(document):
+        name = canonicalize_name(keys[-1])
+        if not collector.wants(name):
+            collector.pass_over(str(value))
+            continue
+        line = collector.source.line_of_key(*keys)
+        for constraint in constraints(value):
+            if name == PYTHON:
+                collector.add_python(constraint.get("version"), line, syntax="poetry")
                 continue
-            line = collector.source.line_of_key(*keys, written)
-            for constraint in constraints(value):
-                if name == PYTHON:
-                    collector.add_python(constraint.get("version"), line, syntax="poetry")
-                    continue
-                try:
-                    marker = marker_of(constraint)
-                except ValueError:
-                    collector.source.refuse(line, f"'{constraint['python']}' is not a range of Pythons")
-                for each in sections_of(document, name, constraint, section):
-                    collector.add(
-                        name,
-                        str(constraint.get("version", "*")),
-                        line,
-                        marker=marker,
-                        extras=tuple(strings(constraint.get("extras"))),
-                        section=each,
-                        role="constraint" if refines and each == MAIN else "install",
-                        origin="direct" if constraint.keys() & {"git", "path", "url", "file"} else "index",
-                        syntax="poetry",
-                    )
+            try:
+                marker = marker_of(constraint)
+            except ValueError:
+                collector.source.refuse(line, f"'{constraint['python']}' is not a range of Pythons")
+            for each in sections_of(document, name, constraint, section):
+                collector.add(
+                    name,
+                    str(constraint.get("version", "*")),
+                    line,
+                    marker=marker,
+                    extras=tuple(strings(constraint.get("extras"))),
+                    section=each,
+                    role="constraint" if refines and each == MAIN else "install",
+                    origin="direct" if constraint.keys() & {"git", "path", "url", "file"} else "index",
+                    syntax="poetry",
+                )
 
 
 def read_poetry_lock(
@@ -147,12 +142,11 @@ def _graph(source: Source, packages: list[dict[str, Any]], project: dict[str, An
             if name not in required or name in ("tensorflow", "tensorflow-macos", "jax"):
                 graph.add(MAIN, name)
         return graph
-    for section, keys in dependency_tables(project):
-        for written, value in table(project, *keys).items():
-            name = canonicalize_name(written)
-            for constraint in constraints(value):
-                for each in sections_of(project, name, constraint, section):
-                    graph.add(each, name, _marker_or_none(constraint))
+    for section, keys, value in dependencies(project):
+        name = canonicalize_name(keys[-1])
+        for constraint in constraints(value):
+            for each in sections_of(project, name, constraint, section):
+                graph.add(each, name, _marker_or_none(constraint))
     return graph
 
 

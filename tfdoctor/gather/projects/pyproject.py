@@ -11,11 +11,11 @@ from typing import Any
 from packaging.utils import canonicalize_name
 
 from tfdoctor.gather.projects.collector import NAME, Collector, name_pattern
+from tfdoctor.gather.projects.conda import collect_pixi
 from tfdoctor.gather.projects.limits import MOST_ENTRIES
-from tfdoctor.gather.projects.pixi import collect_pixi
 from tfdoctor.gather.projects.poetry import collect_poetry, default_groups
 from tfdoctor.gather.projects.requirements import RequirementsReader
-from tfdoctor.gather.projects.source import Source, listed, strings, table
+from tfdoctor.gather.projects.source import Keys, Source, listed, strings, table
 from tfdoctor.records.project import MAIN, Manifest
 
 _DEEPEST_NESTING = 4  # of extras and groups that include one another
@@ -31,10 +31,9 @@ def read_pyproject(source: Source, document: dict[str, Any], agreed: Collection[
         items = table(document, *keys[:-1]).get(keys[-1], [])
         if not isinstance(items, list):
             source.refuse(source.line_of_key(*keys), f"{'.'.join(keys)} must be a list of requirements")
+        section = fields.get("section", MAIN)
         for item in items:
-            inclusions += [
-                (origin, fields.get("section", MAIN), marker) for origin, marker in _included(item, project)
-            ]
+            inclusions += [(origin, section, marker) for origin, marker in _included(item, project)]
             if isinstance(item, str) and not item.startswith(("-e ", "{")):
                 collector.add_requirement(item, partial(_line, source, keys, item), **fields)
     if len(inclusions) > MOST_ENTRIES:
@@ -56,7 +55,7 @@ def read_pyproject(source: Source, document: dict[str, Any], agreed: Collection[
     )
 
 
-def _lists(document: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], dict[str, str]]]:
+def _lists(document: dict[str, Any]) -> Iterator[tuple[Keys, dict[str, str]]]:
     yield ("project", "dependencies"), {}
     for kind, keys in (
         ("extra", ("project", "optional-dependencies")),
@@ -81,30 +80,22 @@ def _included(item: Any, project: dict[str, Any]) -> Iterator[tuple[str, str]]:
                 yield f"extra {extra}", own[3].strip()
 
 
-def _line(source: Source, keys: tuple[str, ...], text: str) -> int | None:
+def _line(source: Source, keys: Keys, text: str) -> int | None:
     start = source.line_of_key(*keys)
     written = re.escape(text).replace('"', r'\\?"')
     name = name_pattern(re.split(r"[^\w.-]", text.strip())[0])
-    return (
-        source.line_matching(rf"""["']{written}["']""", start) or source.line_matching(name, start) or start
-    )
+    quoted = source.line_matching(rf"""["']{written}["']""", start)
+    return quoted or source.line_matching(name, start) or start
 
 
 def _is_direct(value: Any) -> bool:
-    return any(
-        isinstance(each, dict) and each.keys() & {"git", "path", "url", "workspace"} for each in listed(value)
-    )
+    return any(table(each).keys() & {"git", "path", "url", "workspace"} for each in listed(value))
 
 
 def _read_dynamic(collector: Collector, document: dict[str, Any]) -> None:
-    keys = ("tool", "setuptools", "dynamic")
-    dynamic = table(document, *keys)
-    files = {MAIN: table(dynamic, "dependencies")}
-    files |= {
-        f"extra {name}": table(dynamic, "optional-dependencies", name)
-        for name in table(dynamic, "optional-dependencies")
-    }
-    for section, value in files.items():
-        for name in strings(value.get("file")):
+    dynamic = table(document, "tool", "setuptools", "dynamic")
+    extras = {f"extra {name}": value for name, value in table(dynamic, "optional-dependencies").items()}
+    for section, value in {MAIN: dynamic.get("dependencies"), **extras}.items():
+        for name in strings(table(value).get("file")):
             line = collector.source.line_of(name)
             RequirementsReader(collector).include(collector.source, name, line, section=section)

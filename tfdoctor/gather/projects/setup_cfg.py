@@ -22,19 +22,13 @@ def read_setup_cfg(source: Source, agreed: Collection[str]) -> Manifest:
             key = written.replace("-", "_")
             if heading.lower() == "options.extras_require":
                 extra, _, marker = written.partition(":")
-                _read_list(
-                    collector,
-                    _key_line(source, heading, written),
-                    value,
-                    f"extra {extra}" if extra else MAIN,
-                    marker,
-                )
+                section = f"extra {extra}" if extra else MAIN
+                _read_list(collector, _key_line(source, heading, written), value, section, marker)
             elif heading.lower() == "options" and key == "install_requires":
                 _read_list(collector, _key_line(source, heading, written), value, MAIN, "")
             elif key in ("python_requires", "requires_python") and heading.lower() in ("options", "metadata"):
-                collector.add_python(
-                    value.partition("#")[0].strip("\"' "), _key_line(source, heading, written)
-                )
+                pythons = value.partition("#")[0].strip("\"' ")
+                collector.add_python(pythons, _key_line(source, heading, written))
     return collector.manifest()
 
 
@@ -47,9 +41,8 @@ def _parse(source: Source) -> configparser.ConfigParser:
     except configparser.MissingSectionHeaderError as error:
         source.refuse(error.lineno, "not a valid setup.cfg: this line comes before any [section]")
     except configparser.ParsingError as error:
-        source.refuse(
-            error.errors[0][0], "not a valid setup.cfg: expected `key = value`, or an indented line"
-        )
+        line = error.errors[0][0]
+        source.refuse(line, "not a valid setup.cfg: expected `key = value`, or an indented line")
     return parser
 
 

@@ -14,6 +14,8 @@ from tfdoctor.gather.projects.limits import DEEPEST, LARGEST_MB, excess_in_docum
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.records.errors import DoctorError
 
+Keys = tuple[str, ...]  # the way down to a value in a document
+
 STANDARD_INPUT = "-"
 _LARGEST = LARGEST_MB * 1024 * 1024
 _LONGEST_CAUSE = 240
@@ -86,7 +88,8 @@ class Source:
         except ValueError as error:
             cause, _, place = str(error).partition(" (at ")
             line = re.match(r"line (\d+)", place)
-            self.refuse(int(line[1]) if line else self._last_line, f"not valid TOML: {cause}")
+            last_line = self.line_at(len(self.text.rstrip()))
+            self.refuse(int(line[1]) if line else last_line, f"not valid TOML: {cause}")
         except RecursionError:
             self.refuse(None, "it is nested too deeply")
         return document
@@ -99,10 +102,6 @@ class Source:
             self.refuse(error.lineno, f"not valid JSON: {error.msg}")
         except RecursionError:
             self.refuse(None, "it is nested too deeply")
-
-    @property
-    def _last_line(self) -> int:
-        return self.line_at(len(self.text.rstrip()))
 
 
 def read_source(path: str) -> Source:

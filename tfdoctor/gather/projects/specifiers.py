@@ -3,31 +3,28 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from packaging.specifiers import SpecifierSet
 
 _CLAUSE = re.compile(r"\s*(~=|===|[<>=!]=|[<>=^~]?)\s*v?([\w.*+!-]+)\s*,?")
 
 
-def _clauses(text: str) -> list[tuple[str, str]]:
+def _specifier(text: str, translate: Callable[[str, str], str]) -> str:
+    """`translate` turns an operator and a version into a standard clause. Raises ValueError."""
     text = text.strip().strip("()")
     if _CLAUSE.sub("", text).strip():
         raise ValueError(text)
-    return [(operator, version) for operator, version in _CLAUSE.findall(text) if version.strip(".*")]
-
-
-def _joined(clauses: list[str]) -> str:
+    clauses = [translate(sign, version) for sign, version in _CLAUSE.findall(text) if version.strip(".*")]
     # Old tools took ">=3.6.*", which the standard forbids.
-    text = re.sub(r"([<>]=?[\d.]*\d)\.?\*", r"\1", ",".join(clauses))
-    SpecifierSet(text)
-    return text
+    specifier = re.sub(r"([<>]=?[\d.]*\d)\.?\*", r"\1", ",".join(clauses))
+    SpecifierSet(specifier)
+    return specifier
 
 
 def from_poetry(text: str) -> tuple[str, ...]:
     """Also reads a standard specifier, or a bare version. Raises ValueError."""
-    return tuple(
-        _joined([_poetry_clause(*clause) for clause in _clauses(part)]) for part in re.split(r"\|\|?", text)
-    )
+    return tuple(_specifier(part, _poetry_clause) for part in re.split(r"\|\|?", text))
 
 
 def _poetry_clause(operator: str, version: str) -> str:
@@ -47,9 +44,7 @@ def from_conda(text: str) -> tuple[str, ...]:
     """What follows the name, as in "=3.10", ">=2.9,<2.11" or " 1.23.2 py38_0". Raises ValueError."""
     text = re.sub(r"\s*([,|])\s*", r"\1", re.sub(r"([<>=])\s+", r"\1", text.strip()))
     version = re.split(r"\s|(?<=[\w*])=", text)[0]  # the rest names a build
-    return tuple(
-        _joined([_conda_clause(*clause) for clause in _clauses(part)]) for part in version.split("|")
-    )
+    return tuple(_specifier(part, _conda_clause) for part in version.split("|"))
 
 
 def _conda_clause(operator: str, version: str) -> str:
@@ -62,17 +57,12 @@ def _conda_clause(operator: str, version: str) -> str:
 
 
 def python_marker(ranges: tuple[str, ...]) -> str:
-    options = [
-        all_of(
-            *(f"python_full_version {c.operator} '{c.version}'" for c in SpecifierSet(_whole_series(each)))
-        )
-        for each in ranges
-    ]
-    return any_of(*options)
+    return any_of(*map(_python_marker, ranges))
 
 
-def _whole_series(specifier: str) -> str:
-    return re.sub(r"([=!]=\d+\.\d+)(?=,|$)", r"\1.*", specifier)
+def _python_marker(specifier: str) -> str:
+    whole_series = SpecifierSet(re.sub(r"([=!]=\d+\.\d+)(?=,|$)", r"\1.*", specifier))
+    return all_of(*(f"python_full_version {each.operator} '{each.version}'" for each in whole_series))
 
 
 def all_of(*markers: str) -> str:

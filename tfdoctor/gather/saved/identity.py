@@ -50,19 +50,13 @@ def gather_identity() -> Identity:
     home = os.path.expanduser("~")
     account, full_name, own_home = _account()
     git = re.findall(r"(?m)^\s*name\s*=\s*\"?([^\"\r\n]+)", _texts(_GIT_FILES))
-    users = [
-        *map(os.environ.get, _USER_VARIABLES),
-        account,
-        full_name,
-        *git,
-        os.path.basename(home.rstrip("/\\")),
-    ]
+    home_name = os.path.basename(home.rstrip("/\\"))
+    users = [*map(os.environ.get, _USER_VARIABLES), account, full_name, *git, home_name]
     hosts = [socket.gethostname(), *map(os.environ.get, _HOST_VARIABLES)]
     hosts += mac_names(ask) if this_system() == "Darwin" else []
     settings = [value for name, value in os.environ.items() if _INDEX_VARIABLE.fullmatch(name)]
-    servers = re.findall(
-        r"://(?:[^/\s]*@)?([\w-]+(?:\.[\w-]+)+)", " ".join([*settings, _texts(_INDEX_FILES)])
-    )
+    settings.append(_texts(_INDEX_FILES))
+    servers = re.findall(r"://(?:[^/\s]*@)?([\w-]+(?:\.[\w-]+)+)", " ".join(settings))
     others = [path for path in (os.path.realpath(home), own_home) if path != home]
     return Identity(home, _distinct(users), _distinct(hosts), _distinct(servers), _distinct(others))
 

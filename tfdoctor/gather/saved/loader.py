@@ -6,10 +6,12 @@ import ast
 import builtins
 import dataclasses
 import functools
+import itertools
 import math
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+from contextlib import suppress
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 DEEPEST = 40
 _LARGEST_NUMBER = 2**64
@@ -31,7 +33,7 @@ class Misfit(ValueError):
 def load_record(kind: type[T], saved: object) -> tuple[T, Lacks]:
     """Unknown keys are passed over. Absent ones get their defaults, and are named, as "Host.chip"."""
     lacks: Lacks = set()
-    return _record(kind, saved, 0, lacks), lacks
+    return _reader(cast(Any, kind))(saved, 0, lacks), lacks
 
 
 @functools.cache
@@ -58,7 +60,8 @@ def _evaluated(node: ast.expr, names: Mapping[str, Any]) -> Any:
 def _reader(kind: Any) -> Reader:
     origin, arguments = get_origin(kind), get_args(kind)
     if dataclasses.is_dataclass(kind):
-        return functools.partial(_record, kind)
+        readers = {name: _reader(each) for name, each in annotations_of(cast(Any, kind)).items()}
+        return functools.partial(_record, kind, readers)
     if kind in _KINDS:
         return functools.partial(_scalar, kind)
     if kind in (Any, object):
@@ -86,36 +89,20 @@ def _inner(read: Reader, key: object, value: Any, depth: int, lacks: Lacks) -> A
         raise
 
 
-def _record(kind: Any, saved: Any, depth: int, lacks: Lacks) -> Any:
+def _record(kind: Any, readers: dict[str, Reader], saved: Any, depth: int, lacks: Lacks) -> Any:
     if not isinstance(saved, dict):
         raise Misfit("should be an object")
     values = {}
-    for name, read, absence in _layout(kind):
-        if name in saved or absence == "empty":
-            values[name] = _inner(read, name, saved.get(name, {}), depth, lacks)
-        elif absence == "default":
-            lacks.add(f"{kind.__name__}.{name}")
-        else:
+    for field in dataclasses.fields(kind):
+        name = field.name
+        # An absent record is read as an empty one, so that each of its own fields is named as lacking.
+        if name in saved or dataclasses.is_dataclass(field.default_factory):
+            values[name] = _inner(readers[name], name, saved.get(name, {}), depth, lacks)
+        elif field.default is dataclasses.MISSING and field.default_factory is dataclasses.MISSING:
             raise Misfit(f"has no '{name}'")
+        else:
+            lacks.add(f"{kind.__name__}.{name}")
     return kind(**values)
-
-
-@functools.cache
-def _layout(kind: Any) -> list[tuple[str, Reader, Literal["empty", "default", "refused"]]]:
-    """Each field, and what its absence means. An absent record lacks every field of its own."""
-    annotations = annotations_of(kind)
-    return [
-        (
-            field.name,
-            _reader(annotations[field.name]),
-            "empty"
-            if dataclasses.is_dataclass(field.default_factory)
-            else "refused"
-            if field.default is dataclasses.MISSING and field.default_factory is dataclasses.MISSING
-            else "default",
-        )
-        for field in dataclasses.fields(kind)
-    ]
 
 
 def _scalar(kind: type, saved: Any, depth: int, lacks: Lacks) -> Any:
@@ -136,20 +123,16 @@ def _either(options: list[Reader], may_be_none: bool, saved: Any, depth: int, la
     if saved is None and may_be_none:
         return None
     for read in options[:-1]:
-        try:
+        with suppress(Misfit):
             return read(saved, depth, lacks)
-        except Misfit:
-            continue
     return options[-1](saved, depth, lacks)
 
 
 def _items(readers: list[Reader], is_open: bool, saved: Any, depth: int, lacks: Lacks) -> tuple[Any, ...]:
     if not isinstance(saved, list) or not (is_open or len(saved) == len(readers)):
         raise Misfit("should be a list" if is_open else f"should be a list of {len(readers)}")
-    return tuple(
-        _inner(readers[0 if is_open else index], index, item, depth, lacks)
-        for index, item in enumerate(saved)
-    )
+    pairs = zip(itertools.cycle(readers), saved)
+    return tuple(_inner(read, index, item, depth, lacks) for index, (read, item) in enumerate(pairs))
 
 
 def _mapping(read: Reader, saved: Any, depth: int, lacks: Lacks) -> dict[str, Any]:

@@ -12,9 +12,8 @@ from tfdoctor.gather.saved.loader import annotations_of
 from tfdoctor.gather.saved.places import Rule, address_rules, home_rules, shape_rules
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.knowledge.cards import card_ids
-from tfdoctor.knowledge.probes import PROBES
-from tfdoctor.records import stack
 from tfdoctor.records.facts import Facts
+from tfdoctor.stacks import MEMBERS, MODULES, PROBES
 
 # tfdoctor's own words, and the maker's: no user writes these.
 _FIXED = {
@@ -50,9 +49,9 @@ def redact(facts: Facts, identity: Identity, spared: Collection[str] = ()) -> Fa
 
 
 def _stack_words(facts: Facts) -> Iterator[str]:
-    yield from (*stack.MEMBERS, *stack.MODULES, *card_ids(), *PROBES)
+    yield from (*MEMBERS, *MODULES, *card_ids(), *PROBES)
     for distribution in facts.packages.distributions:
-        if distribution.name in stack.MEMBERS:
+        if distribution.name in MEMBERS:
             yield from (re.split(r"[^\w.-]", text)[0] for text in distribution.requires)
 
 

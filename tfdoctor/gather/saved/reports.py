@@ -45,17 +45,15 @@ def _parsed(name: str, text: str) -> object:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        if not text.startswith("{"):
-            raise UnusableReport(
-                name, "it is not JSON: save one with `tfdoctor report --output FILE.json`"
-            ) from None
-        raise UnusableReport(
-            name, f"it is cut short or damaged at line {error.lineno} ({error.msg})"
-        ) from None
+        if text.startswith("{"):
+            reason = f"it is cut short or damaged at line {error.lineno} ({error.msg})"
+        else:
+            reason = "it is not JSON: save one with `tfdoctor report --output FILE.json`"
     except ValueError:
-        raise UnusableReport(name, "it holds a number that is too long") from None
+        reason = "it holds a number that is too long"
     except RecursionError:
-        raise UnusableReport(name, "it is nested too deeply") from None
+        reason = "it is nested too deeply"
+    raise UnusableReport(name, reason)
 
 
 def load_saved(name: str, document: Any) -> Saved:
@@ -75,9 +73,8 @@ def load_saved(name: str, document: Any) -> Saved:
     try:
         facts = load_facts(document["facts"])
     except Misfit as misfit:
-        raise UnusableReport(
-            name, f"it is damaged: {'.'.join(['facts', *misfit.place[:8]])} {misfit}"
-        ) from None
+        place = ".".join(["facts", *misfit.place[:8]])
+        raise UnusableReport(name, f"it is damaged: {place} {misfit}") from None
     return Saved(name, facts, _ids(document.get("findings")), _ids(document.get("ignored")))
 
 
@@ -85,16 +82,13 @@ def _refuse_newer(name: str, what: str, version: object, newest: int) -> None:
     if type(version) is not int or not 1 <= version < 10**6:
         raise UnusableReport(name, f"it is damaged: its {what} is no version number")
     if version > newest:
-        raise UnusableReport(
-            name,
-            f"it has {what} {version}, and tfdoctor {__version__} reads up to {newest}: upgrade tfdoctor",
-        )
+        reason = f"it has {what} {version}, and tfdoctor {__version__} reads up to {newest}: upgrade tfdoctor"
+        raise UnusableReport(name, reason)
 
 
 def _ids(findings: object) -> tuple[str, ...]:
-    ids = (
-        [each.get("id") for each in findings if isinstance(each, dict)] if isinstance(findings, list) else []
-    )
+    listed = findings if isinstance(findings, list) else []
+    ids = [each.get("id") for each in listed if isinstance(each, dict)]
     return tuple(id for id in card_ids() if id in ids)
 
 

@@ -22,6 +22,7 @@ def candidates(keras: Any, model: Any, layers: list[Any], signature: Any) -> Ite
     slots = tf.nest.flatten(signature)
     has_open = any(None in slot.shape[1:] for slot in slots)
     words = _words(layers) if any(slot.dtype == "string" for slot in slots) else []
+    in_sentences = any(type(layer).__name__ == "TextVectorization" for layer in layers)
     takes_pixels = any(
         isinstance(layer, keras.layers.Rescaling) and numpy.max(layer.scale) < 0.02 for layer in layers
     )
@@ -31,9 +32,7 @@ def candidates(keras: Any, model: Any, layers: list[Any], signature: Any) -> Ite
         for positive in (False, True):
             random = numpy.random.RandomState(0)
             arrays = [
-                _text(
-                    random, shape, words, any(type(each).__name__ == "TextVectorization" for each in layers)
-                )
+                _text(random, shape, words, in_sentences)
                 if slot.dtype == "string"
                 else _numbers(random, slot, shape, tables.get(index), takes_pixels, positive)
                 for index, (slot, shape) in enumerate(zip(slots, shapes))

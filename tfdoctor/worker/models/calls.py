@@ -119,12 +119,8 @@ class Tracer:
             result = self._around(call, proceed, args, kwargs) if self._around else proceed(*args, **kwargs)
         finally:
             self._stack.pop()
-        call.ops, call.args, call.kwargs, call.result = (
-            range(first_op, self._op_count()),
-            args,
-            kwargs,
-            result,
-        )
+        call.ops = range(first_op, self._op_count())
+        call.args, call.kwargs, call.result = args, kwargs, result
         self.calls.append(call)
         return result
 

@@ -8,7 +8,7 @@ from typing import Any, Callable
 
 import tensorflow as tf
 
-from ..probes.clocks import yardstick
+from ..probes.clocks import step_timing, yardstick
 from ..probes.footprint import memory_reader
 from ..probes.rows import rounded
 from .subject import Subject, as_tensors
@@ -56,9 +56,8 @@ def measure_speed(subject: Subject, trainer: Trainer | None) -> dict[str, Any]:
             if last and last["step_seconds"] * growth > longest:
                 break
             try:
-                timings.append(
-                    {"batch": size, **_time(_stepper(subject, trainer, size), subject.is_reference)}
-                )
+                timing = _time(_stepper(subject, trainer, size), subject.is_reference)
+                timings.append({"batch": size, **timing})
             except tf.errors.ResourceExhaustedError:
                 break
             except (ValueError, tf.errors.OpError):  # the model may take only some batch sizes
@@ -85,13 +84,7 @@ def _time(step: Callable[[], float], on_cpu: bool) -> dict[str, Any]:
     seconds = [first if on_cpu and first > _SLOW_STEP_SECONDS else step()]
     while sum(seconds) < (_TIMING_SECONDS if len(seconds) > 1 else _SLOW_STEP_SECONDS):
         seconds.append(step())
-    after = yardstick(_YARDSTICK_SECONDS)
-    return {
-        # Among the fastest, since other programs can only add to a step.
-        "step_seconds": rounded(sorted(seconds)[len(seconds) // 10]),
-        "yardstick_clock": rounded((before.clock + after.clock) / 2),
-        "yardstick_cpu": rounded((before.thread + after.thread) / 2),
-    }
+    return step_timing(seconds, before, yardstick(_YARDSTICK_SECONDS))
 
 
 def measure_memory(subject: Subject, trainer: Trainer | None, patience: int) -> dict[str, Any]:

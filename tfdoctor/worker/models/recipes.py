@@ -12,16 +12,8 @@ from .calls import Call, tensors_in
 from .subject import Subject
 
 # Settings that can hold weights, data or code. A layer works as well without them.
-_PRIVATE: tuple[str, ...] = (
-    "initializer",
-    "regularizer",
-    "constraint",
-    "vocabulary",
-    "weights",
-    "mean",
-    "variance",
-)
-_PRIVATE += ("batch_input_shape", "seed", "build_config", "registered_name", "shared_object_id")
+_HOLDS_DATA = ("initializer", "regularizer", "constraint", "vocabulary", "weights", "mean", "variance")
+_PRIVATE = (*_HOLDS_DATA, "batch_input_shape", "seed", "build_config", "registered_name", "shared_object_id")
 _NOT_FROM_CONFIG = ("Lambda", "TFOpLambda", "SlicingOpLambda", "TensorFlowOpLayer", "Normalization")
 _LONGEST_LIST = 8
 _MOST_OPS = 150
@@ -39,9 +31,8 @@ def recipe(subject: Subject, index: int, most_layers: int) -> dict[str, Any]:
         tracers.append(subject.tracer())
         tracers[-1].run(subject.model, inputs)
 
-    graph = (
-        tf.function(trace, autograph=False).get_concrete_function(subject.examples(survey["examples"])).graph
-    )
+    examples = subject.examples(survey["examples"])
+    graph = tf.function(trace, autograph=False).get_concrete_function(examples).graph
     calls = tracers[-1].calls
     chain = [next(call for call in calls if call.key == survey["keys"][index])]
     while len(chain) < most_layers and len(inputs := _inputs(chain[0])) == 1:
@@ -124,11 +115,8 @@ def _tensor(tensor: Any, below: int | None = None) -> dict[str, Any]:
     dtype = tensor.dtype
     if not tensor.shape.is_fully_defined() or not (dtype.is_floating or dtype.is_integer or dtype.is_bool):
         raise _Unfit("it takes text, or a tensor whose shape depends on the data")
-    return {
-        "shape": tensor.shape.as_list(),
-        "dtype": dtype.name,
-        "below": below or (None if dtype.is_floating else 2),
-    }
+    below = below or (None if dtype.is_floating else 2)
+    return {"shape": tensor.shape.as_list(), "dtype": dtype.name, "below": below}
 
 
 def _raw_ops(graph: Any, chain: list[Call]) -> dict[str, Any]:
@@ -175,16 +163,9 @@ def _op(op: Any, inputs: list[Any]) -> dict[str, Any]:
             raise _Unfit("it holds a loop, a branch or a tf.function of its own")
         if attribute.name not in inferred and op.node_def.attr[attribute.name] != attribute.default_value:
             arguments[attribute.name] = tf.nest.map_structure(_plain, op.get_attr(attribute.name))
-    is_list = len(op.outputs) > 1 or any(
-        arg.number_attr or arg.type_list_attr for arg in definition.output_arg
-    )
-    return {
-        "type": op.type,
-        "name": op.name,
-        "arguments": arguments,
-        "is_list": is_list,
-        "outputs": len(op.outputs),
-    }
+    outputs = len(op.outputs)
+    is_list = outputs > 1 or any(arg.number_attr or arg.type_list_attr for arg in definition.output_arg)
+    return {"type": op.type, "name": op.name, "arguments": arguments, "is_list": is_list, "outputs": outputs}
 
 
 def _plain(value: Any) -> Any:

@@ -8,7 +8,7 @@ import warnings
 from typing import Any, Callable
 
 from ..loading import import_tensorflow
-from ..probes.runner import start_devices
+from ..probes.runner import has_wanted_devices
 from ..session import Session
 from . import Refusal
 from .vetting import ModelFile, check_trust, read_model_file
@@ -34,9 +34,7 @@ def run(session: Session) -> None:
     gc.freeze()
     gc.set_threshold(50_000)  # tracing makes many more
     gc.enable()
-    hides_gpu = request["workaround"] == "hide-gpu"
-    devices = session.step("devices", lambda: start_devices(tf, hides_gpu))
-    if devices is not None and bool(devices["gpus"]) != (request["plugin_hidden"] or hides_gpu):
+    if has_wanted_devices(session, tf):
         warnings.simplefilter("ignore")
         with tf.device("/CPU:0" if request["workaround"] == "on-cpu" else None):
             _examine(session, files[0] if files else None)

@@ -65,13 +65,9 @@ def _run_up_to(subject: Subject, record: Record, drift: dict[str, float], cut: i
     for place, tensor in results.items():
         actual = numpy.asarray(-tensor.numpy() if tensor.dtype.is_floating else tensor.numpy())
         expected = record.values[record.first_places[place]]
-        readings.append(
-            {
-                "error": worst([difference(actual, expected)]),
-                "noise": rounded(drift[place], 2),
-                "once_activated": worst([difference_once_activated(actual, expected)]),
-            }
-        )
+        error = worst([difference(actual, expected)])
+        activated = worst([difference_once_activated(actual, expected)])
+        readings.append({"error": error, "noise": rounded(drift[place], 2), "once_activated": activated})
     return max(
         readings, key=lambda r: math.inf if r["error"] is None else r["error"] / _limit(subject, r["noise"])
     )

@@ -122,12 +122,10 @@ def measure_layers(subject: Subject, backward: bool, suspects: Collection[int] =
             subject.keep("drift", _drift(subject, record, survey["examples"]))
         return {"noise": [worst(errors[key]) for key in survey["keys"]], "compared": len(errors)}
     record = subject.kept(name)
-    given = _floats(record.values)
+    given, only = _floats(record.values), {survey["keys"][i] for i in suspects}
 
     def run(inputs: Any, given: Any, upstream: Any) -> Any:
-        return _Pass(subject, record, given, backward).run(
-            inputs, upstream, {survey["keys"][i] for i in suspects}
-        )
+        return _Pass(subject, record, given, backward).run(inputs, upstream, only)
 
     with subject.restoring():  # all as arguments: constants would be folded before any GPU kernel ran
         results = _arrays(
@@ -139,9 +137,8 @@ def measure_layers(subject: Subject, backward: bool, suspects: Collection[int] =
         activated = defaultdict(list)
         for place, result in results.items():
             if result.size and result.min() < 0 and record.values[place].min() >= -1:
-                activated[record.makers[place]].append(
-                    difference_once_activated(result, record.values[place])
-                )
+                error = difference_once_activated(result, record.values[place])
+                activated[record.makers[place]].append(error)
         measured["once_activated"] = [worst(activated.get(key, [numpy.inf])) for key in survey["keys"]]
     return measured
 
@@ -192,7 +189,7 @@ def _errors(results: dict[str, Any], record: Record, backward: bool) -> dict[str
             # Zeros and sixes from a ReLU tie in a max pool, and each device may pick another of them.
             value = record.values[record.first_places[name]]
             is_whole = value == numpy.rint(value)
-            actual, expected = numpy.where(is_whole, expected, actual), expected
+            actual = numpy.where(is_whole, expected, actual)
         floor = 0.0 if name in record.first_places else floors[taker]
         errors[taker].append(difference(actual, expected, overall=True, floor=floor))
     return errors

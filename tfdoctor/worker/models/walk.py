@@ -21,11 +21,8 @@ def walk(subject: Subject, backward: bool) -> dict[str, Any]:
 
     def around(call: Call, proceed: Callable[..., Any], args: Any, kwargs: Any) -> Any:
         announce(call)
-        result = (
-            proceed(*args, **kwargs)
-            if call.path in outer_paths
-            else _alone(call, proceed, args, kwargs, backward)
-        )
+        has_parts = call.path in outer_paths
+        result = proceed(*args, **kwargs) if has_parts else _alone(call, proceed, args, kwargs, backward)
         for tensor in tensors_in(result).values():
             tensor.numpy()  # a GPU returns before it has done the work
         announce(call.parent)
@@ -54,11 +51,8 @@ def _alone(call: Call, proceed: Callable[..., Any], args: Any, kwargs: Any, back
         floats = [each for each in results.values() if each.dtype.is_floating]
         sources = [*inputs.values(), *map(variable_of, getattr(call.layer, "trainable_weights", ()))]
         gradients = tape.gradient(floats, sources, floats) if backward and floats and sources else []
-        return (
-            result,
-            {place: getattr(each, "_keras_mask", None) for place, each in results.items()},
-            gradients,
-        )
+        masks = {place: getattr(each, "_keras_mask", None) for place, each in results.items()}
+        return result, masks, gradients
 
     result, masks, _ = tf.function(run, autograph=False)(given)
     for place, tensor in tensors_in(result).items():

@@ -6,6 +6,8 @@ import time
 from dataclasses import dataclass
 from typing import Callable
 
+from .rows import rounded
+
 # On macOS, Python has a clock for one thread only from 3.10.
 _thread_time = getattr(time, "thread_time", time.process_time)
 
@@ -33,3 +35,13 @@ def cost_of(call: Callable[[], object], seconds: float) -> Cost:
 def yardstick(seconds: float) -> Cost:
     """The cost of fixed work that touches neither TensorFlow nor the plugin."""
     return cost_of(lambda: sum(range(5000)), seconds)
+
+
+def step_timing(seconds: list[float], before: Cost, after: Cost) -> dict[str, float | None]:
+    """From the seconds of each step, and the yardsticks on either side of them."""
+    return {
+        # Among the fastest, since other programs can only add to a step.
+        "step_seconds": rounded(sorted(seconds)[len(seconds) // 10]),
+        "yardstick_clock": rounded((before.clock + after.clock) / 2),
+        "yardstick_cpu": rounded((before.thread + after.thread) / 2),
+    }

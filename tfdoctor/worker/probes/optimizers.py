@@ -9,7 +9,7 @@ from typing import Any, Callable
 import numpy
 import tensorflow as tf
 
-from ..compare import relative_error
+from ..loading import relative_error
 from .inputs import integers, values
 from .rows import Bench, Row, rounded
 from .sweep import Attempt

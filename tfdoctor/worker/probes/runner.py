@@ -22,15 +22,10 @@ def run(session: Session) -> None:
         return
     gc.freeze()
     gc.enable()
-    request = session.request
-    devices = session.step("devices", lambda: start_devices(tf, request["workaround"] == "hide-gpu"))
-    if devices is None:
-        return
-    expects_gpu = not request["plugin_hidden"] and request["workaround"] != "hide-gpu"
-    if bool(devices["gpus"]) != expects_gpu:
+    if not has_wanted_devices(session, tf):
         return
     rows: dict[str, Row] = {}
-    if session.step("rows", lambda: _choose(request["rows"], rows)) is not None:
+    if session.step("rows", lambda: _choose(session.request["rows"], rows)) is not None:
         for name, row in rows.items():
             session.step(name, partial(_measure, session, name, row))
 
@@ -42,7 +37,14 @@ def _prepare_keras(tf: Any) -> dict[str, Any]:
     return {}
 
 
-def start_devices(tf: Any, hides_gpu: bool) -> dict[str, Any]:
+def has_wanted_devices(session: Session, tf: Any) -> bool:
+    """The step `devices`. There must be a GPU, or none if this child is meant to be without one."""
+    hides_gpu = session.request["workaround"] == "hide-gpu"
+    devices = session.step("devices", lambda: _start_devices(tf, hides_gpu))
+    return devices is not None and bool(devices["gpus"]) != (session.request["plugin_hidden"] or hides_gpu)
+
+
+def _start_devices(tf: Any, hides_gpu: bool) -> dict[str, Any]:
     if hides_gpu:
         tf.config.set_visible_devices([], "GPU")
     # NVIDIA GPUs would otherwise round the inputs of a product to ten bits.

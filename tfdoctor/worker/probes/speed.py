@@ -8,10 +8,10 @@ from typing import Any
 
 import tensorflow as tf
 
-from .clocks import yardstick
+from .clocks import step_timing, yardstick
 from .inputs import values
 from .placement import Placement
-from .rows import Bench, Row, rounded
+from .rows import Bench, Row
 from .training import HEAVY_OPS
 
 _WARM_UP_STEPS, _FEWEST_STEPS = 2, 5
@@ -50,14 +50,8 @@ class Timing:
             start = time.perf_counter()
             step(x).numpy()
             seconds.append(time.perf_counter() - start)
-        after = yardstick(_YARDSTICK_SECONDS)
-        return {
-            # Among the fastest, since other programs can only add to a step.
-            "step_seconds": rounded(sorted(seconds)[len(seconds) // 10]),
-            "yardstick_clock": rounded((before.clock + after.clock) / 2),
-            "yardstick_cpu": rounded((before.thread + after.thread) / 2),
-            "on_cpu": {} if on_cpu is None else {"graph float32": on_cpu},
-        }
+        timing = step_timing(seconds, before, yardstick(_YARDSTICK_SECONDS))
+        return {**timing, "on_cpu": {} if on_cpu is None else {"graph float32": on_cpu}}
 
 
 ROWS = [

@@ -9,7 +9,7 @@ from typing import Any, Callable, Sequence
 import numpy
 import tensorflow as tf
 
-from ..compare import relative_error
+from ..loading import relative_error
 from .inputs import set_weights, values
 from .placement import Placement
 from .rows import Bench, Row, rounded
@@ -169,8 +169,5 @@ class _BuiltLayer:
 
 def layer(name: str, kind: str, inputs: Sequence[Any], *args: Any, **options: Any) -> Row:
     """A row for the Keras layer of this class name."""
-    return Row(
-        name,
-        f"the {kind} layer",
-        Sweep(keras_layer(kind, [x.shape for x in inputs], *args, **options), inputs),
-    )
+    make = keras_layer(kind, [x.shape for x in inputs], *args, **options)
+    return Row(name, f"the {kind} layer", Sweep(make, inputs))

@@ -1,0 +1,1 @@
+"""Real environments, installers and devices for the tests. Each is built once, and kept in the cache."""

@@ -1,0 +1,61 @@
+"""Each fault is known by the several ways in which programs word it, and look-alikes are left alone."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.messages import XLA
+from tfdoctor.api.explain import explain
+
+# Logs written for this test. Each follows "@@ " and its id, or a bare "@@" if it must raise no alarm.
+TEXT = (Path(__file__).parent / "wordings.txt").read_text("utf-8")
+CASES = re.findall(r"^@@ ?(\S*)\n(.*?)(?=^@@|\Z)", TEXT, re.M | re.S)
+CLASH = (
+    "The conflict is caused by:\n"
+    "    The user requested wrapt==1.16.0\n"
+    "    tensorflow 2.15.1 depends on wrapt<1.15\n"
+)
+
+
+def first_fix(log):
+    return explain(log).findings[0].fix
+
+
+@pytest.mark.parametrize("id", sorted({id for id, _ in CASES} - {""}))
+def test_every_wording_is_named_first(id):
+    logs = [log for wanted, log in CASES if wanted == id]
+    assert [log for log in logs if [finding.id for finding in explain(log).findings][:1] != [id]] == []
+
+
+def test_look_alikes_raise_no_alarm():
+    assert [log for id, log in CASES if not id and explain(log).status != "ok"] == []
+
+
+@pytest.mark.parametrize(
+    ("lead", "code"),
+    [
+        ("", "jit_compile=False"),
+        ("    return self._update_step_xla(grad, var, key)\n", "optimizers.legacy"),
+        ("tensorflow-macos==2.11.0\n", "optimizers.legacy"),
+        ("[Op:__inference__jit_compiled_convolution_op_12]\n", "set_visible_devices"),
+    ],
+)
+def test_the_way_round_xla_depends_on_who_asked_for_it(lead, code):
+    assert code in first_fix(lead + XLA).code
+
+
+def test_the_command_for_a_shadowed_import_finds_the_file_without_running_it(tmp_path):
+    (tmp_path / "keras.py").write_text("raise SystemExit(1)")
+    (command,) = first_fix("partially initialized module 'keras' has no attribute 'Model'").commands
+    run = subprocess.run([sys.executable, *shlex.split(command)[1:]], cwd=tmp_path, capture_output=True)
+    assert run.returncode == 0
+    assert b"keras.py" in run.stdout
+
+
+def test_a_clash_of_pins_gets_commands_unless_it_is_a_projects():
+    assert "tensorflow-metal==" in first_fix(CLASH).commands[-1]
+    assert first_fix(f"$ uv sync\n{CLASH}").commands == ()

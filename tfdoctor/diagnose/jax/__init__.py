@@ -1,1 +1,0 @@
-"""The checks for JAX. Loaded only for an environment that holds it."""

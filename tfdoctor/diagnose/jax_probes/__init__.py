@@ -1,1 +1,0 @@
-"""Judges the JAX probes: `reader` each attempt, `verdicts` each row, and `schedule` what to run next."""

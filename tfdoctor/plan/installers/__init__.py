@@ -1,0 +1,1 @@
+"""A change, as the commands of the tool that owns the environment."""

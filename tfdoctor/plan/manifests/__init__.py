@@ -1,1 +1,0 @@
-"""The lines to write in a project file, in its own syntax."""

@@ -1,0 +1,1 @@
+"""The compatibility table of both stacks, for a terminal, for the docs and for scripts."""

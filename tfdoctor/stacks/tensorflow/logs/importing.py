@@ -1,0 +1,186 @@
+"""The messages of a failed `import tensorflow`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from packaging.version import Version
+
+from tfdoctor.diagnose.logs.attribution import on_metal
+from tfdoctor.diagnose.logs.messages import fitting, native_crash, said
+from tfdoctor.diagnose.outcomes import Fault
+from tfdoctor.diagnose.registry import When, message, seen
+from tfdoctor.diagnose.setups.log import LogSetup
+from tfdoctor.knowledge.cards import load_card
+from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, MACHINES, PLUGIN
+from tfdoctor.knowledge.compat_entries import Build
+from tfdoctor.knowledge.ranges import parse_version, series
+from tfdoctor.records.cures import (
+    Cure,
+    FitPlugin,
+    MeetRequirements,
+    NewEnvironment,
+    Reinstall,
+    ReplaceFramework,
+    Steps,
+)
+from tfdoctor.records.log import Hit
+from tfdoctor.records.packages import Link
+from tfdoctor.render.shell import set_variable
+from tfdoctor.stacks.tensorflow.dependencies import AWAY_FROM_PYARROW, FIRST_WITH_KERAS_3
+from tfdoctor.stacks.tensorflow.found import tensorflow_version
+from tfdoctor.stacks.tensorflow.logs.installing import companion
+from tfdoctor.stacks.tensorflow.plugin import what_is_missing
+
+_UUID = re.compile(r"[0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12}")
+
+_MISSING = re.compile(
+    r"(?i:symbol not found|library not loaded|undefined symbol)(?: in flat namespace)?[:\s'\"(]+([\w@$./+-]+)"
+)
+
+_WITH_PLUGIN = ("tensorflow", PLUGIN)
+_WORKING_PAIR = "Install a TensorFlow and a plugin that work together"
+_BEFORE_NOT_FOUND = (When.INSTALLING, "shadowed-import")
+_AFRESH = (Reinstall(MAC_TENSORFLOWS), ReplaceFramework(offers_plugin=True))
+
+
+@message("plugin-loaded-twice", When.IMPORTING, shows=_WITH_PLUGIN)
+def plugin_loaded_twice(hit: Hit, setup: LogSetup) -> Fault:
+    return seen(hit, NewEnvironment())
+
+
+@message(
+    "plugin-cannot-load", When.IMPORTING, after=["macos-too-old", "wrong-architecture"], shows=_WITH_PLUGIN
+)
+def plugin_cannot_load(hit: Hit, setup: LogSetup) -> Fault:
+    """Works out which TensorFlow and which plugin lie behind dyld's error."""
+    text = f"{hit.line}\n{hit.after[:1500]}"
+    uuids, missing = set(_UUID.findall("".join(text.split()))), _MISSING.search(text)
+    if missing is None:
+        return seen(hit, (FitPlugin(), said(_WORKING_PAIR)))
+    name = missing[1]
+    plugins = _candidates(setup, (PLUGIN,), setup.version(PLUGIN), uuids)
+    tensorflows = _candidates(setup, MAC_TENSORFLOWS, tensorflow_version(setup), uuids)
+    pairs = [
+        (tensorflow.version, plugin.version)
+        for tensorflow in tensorflows
+        for plugin in plugins
+        if (link := setup.compat.link(tensorflow, plugin)) and link.first_missing == name
+    ]
+    versions = [pair[0] for pair in pairs] or _if_one(tensorflows)
+    plugin_versions = [pair[1] for pair in pairs] or _if_one(plugins)
+    newest = str(max(versions)) if versions else None
+    is_library = name.endswith((".so", ".dylib")) or "/" in name
+    evidence = what_is_missing(Link((name,)) if is_library else Link((), (name,)))
+    wording = "log-library" if is_library else "log-symbol"
+    if versions or plugin_versions:
+        wording = "log-renamed" if is_library and pairs else "log-pair"
+        evidence.update(tensorflow=_span(versions), plugin=_span(plugin_versions), newest_tensorflow=newest)
+    return seen(hit, (FitPlugin(newest), said(_WORKING_PAIR)), wording, **evidence)
+
+
+def _candidates(setup: LogSetup, names: Sequence[str], named: Version | None, uuids: set[str]) -> list[Build]:
+    builds = [
+        b for name in names for m in MACHINES for b in setup.compat.builds(name, m) if b.contents == "code"
+    ]
+    by_uuid = [build for build in builds if uuids and uuids.intersection(build.uuids)]
+    by_version = [build for build in builds if build.version == named]
+    by_python = [b for b in builds if b.machine == "arm64" and setup.clues.python in (None, *b.pythons)]
+    found = by_uuid or by_version or by_python
+    return [build for build in found if not build.version.is_prerelease] or found
+
+
+def _if_one(builds: list[Build]) -> list[Version]:
+    versions = {build.version for build in builds}
+    return list(versions) if len(versions) == 1 else []
+
+
+def _span(versions: list[Version]) -> str:
+    if not versions:
+        return "of an unknown version"
+    low, high = min(versions), max(versions)
+    return str(low) if low == high else f"{low} to {high}"
+
+
+@message("pyarrow-clash", When.IMPORTING, only=on_metal, shows=["tensorflow"])
+def pyarrow_clash(hit: Hit, setup: LogSetup) -> Fault:
+    version = tensorflow_version(setup)
+    if version and series(version) != "2.20":
+        return replace(native_crash.judge(hit, setup), id="native-crash")
+    if version is None:
+        return seen(
+            hit, (AWAY_FROM_PYARROW, ReplaceFramework("2.20.0"), said("Move to an earlier TensorFlow"))
+        )
+    return seen(hit, AWAY_FROM_PYARROW)
+
+
+@message("protobuf-mismatch", When.IMPORTING)
+def protobuf_mismatch(hit: Hit, setup: LogSetup) -> Fault:
+    generated = parse_version(hit.values.get("generated")) if "installed" in hit.values else None
+    if generated:
+        return seen(hit, fitting(setup, "protobuf", f">={generated},<{generated.major + 1}"))
+    return seen(hit, fitting(setup, "protobuf", "<3.21" if hit.wording == "log-newer" else ""))
+
+
+@message("needs-tf-keras", When.IMPORTING, shows=["tensorflow"])
+def needs_tf_keras(hit: Hit, setup: LogSetup) -> Fault:
+    version, keras = tensorflow_version(setup), setup.version("keras")
+    # Before 2.16, tf.keras itself is what needs Keras 2.
+    if version and version < FIRST_WITH_KERAS_3 and keras and keras.major == 3:
+        return replace(seen(hit, fitting(setup, "keras"), "log"), id="keras-mismatch")
+    legacy = said("", set_variable(setup.shell, "TF_USE_LEGACY_KERAS", "1"))
+    return seen(hit, (*companion(setup, "tf-keras"), legacy), causes=["keras-mismatch"])
+
+
+@message("keras-mismatch", When.IMPORTING, after=["shadowed-import", "needs-tf-keras"], shows=["tensorflow"])
+def keras_mismatch(hit: Hit, setup: LogSetup) -> Fault:
+    # Such a log does not say which version to take.
+    return seen(hit, None if hit.wording == "log-moved" else fitting(setup, "keras"))
+
+
+@message("wrong-interpreter", When.NOT_FOUND, after=_BEFORE_NOT_FOUND, shows=["tensorflow"])
+def wrong_interpreter(hit: Hit, setup: LogSetup) -> Fault:
+    if setup.interpreter:
+        summary = (
+            f"Run your code with {setup.interpreter.executable}, or choose that as the notebook's kernel."
+        )
+        return seen(hit, Steps(summary), "log")
+    words = load_card("wrong-interpreter").wordings["log"].fix.rstrip(".")
+    return seen(hit, (ReplaceFramework(offers_plugin=True), MeetRequirements(), said(words)), "log")
+
+
+@message("tensorflow-files-missing", When.NOT_FOUND, after=["shadowed-import"], shows=["tensorflow"])
+def files_missing(hit: Hit, setup: LogSetup) -> Fault:
+    summary = "Unless a file or folder of yours is named tensorflow, remove every TensorFlow and install one"
+    return seen(hit, (*_AFRESH, said(summary)), causes=["shadowed-import", "package-overlap"])
+
+
+@message(
+    "tensorflow-missing", When.NOT_FOUND, after=[*_BEFORE_NOT_FOUND, When.NOT_FOUND], shows=["tensorflow"]
+)
+def tensorflow_missing(hit: Hit, setup: LogSetup) -> Fault:
+    causes, version = ["wrong-interpreter", "tensorflow-files-missing"], setup.version("tensorflow")
+    build = version and setup.compat.build("tensorflow", version, "arm64")
+    if (
+        build
+        and build.forwards_to
+        and build.forwards_to not in setup.packages
+        and not setup.clues.shows("linux")
+    ):
+        named = {"package": f"tensorflow {version}", "forwards_to": build.forwards_to, "causes": causes}
+        cures = ReplaceFramework(), said("Install the code")
+        return Fault("forwarder", "observed", named, cures, id="tensorflow-files-missing")
+    if tensorflow_version(setup):
+        return replace(
+            wrong_interpreter.judge(hit, setup), id="wrong-interpreter", evidence={"causes": causes}
+        )
+    cures = ReplaceFramework(offers_plugin=True), said("Install it, with the Python that runs your code")
+    return seen(hit, cures, "log", causes=causes)
+
+
+def reinstall(setup: LogSetup, package: str) -> tuple[Cure, ...] | None:
+    if package == "tensorflow":
+        return *_AFRESH, said("Install TensorFlow again, with this Python")
+    return companion(setup, package) if package == "tensorflow-text" else None

@@ -1,0 +1,196 @@
+"""Why an installer found no wheel, or no versions that fit together."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from tfdoctor.diagnose.logs.attribution import conflict_of_ours, wheel_of_ours
+from tfdoctor.diagnose.logs.messages import distribution_of, fitting, put_back, said
+from tfdoctor.diagnose.machine import unmask_macos
+from tfdoctor.diagnose.outcomes import Fault
+from tfdoctor.diagnose.registry import When, message, seen
+from tfdoctor.diagnose.setups import pythons_of
+from tfdoctor.diagnose.setups.log import LogSetup
+from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, MACHINES, PLUGIN, Compat
+from tfdoctor.knowledge.ranges import parse_version
+from tfdoctor.plan.installers.projects import is_in_project
+from tfdoctor.records.cures import Cure, MeetRequirements, NewEnvironment, ReplaceFramework, Require
+from tfdoctor.records.log import Clues, Hit
+from tfdoctor.stacks.tensorflow.dependencies import OWN_CHECKS
+from tfdoctor.stacks.tensorflow.found import APPLE_DEPENDENCIES, COMPANIONS, TENSORFLOWS, tensorflow_version
+from tfdoctor.stacks.tensorflow.releases import best_pair
+
+_FOR_NVIDIA = ("nvidia", "cudatoolkit", "cudnn", "tensorflow-gpu")
+
+_FOR_OTHER_SYSTEMS = ("tensorflow-cpu", "tensorflow-intel")
+
+_MAC_ONLY = (PLUGIN, "tensorflow-macos", "tensorflow-deps", "jax-metal")
+
+_CAUSES = ("python-unsupported", "intel-python", "macos-too-old", "macos-version-masked", "no-metal-here")
+
+_IN_TABLE = (*MAC_TENSORFLOWS, PLUGIN)
+_FRESH_START = (NewEnvironment(), ReplaceFramework(offers_plugin=True))
+
+
+@message("python-unsupported", When.INSTALLING, only=wheel_of_ours)
+def python_unsupported(hit: Hit, setup: LogSetup) -> Fault:
+    return seen(hit, _FRESH_START)
+
+
+@message(
+    "no-mac-wheel", When.INSTALLING, after=["python-unsupported", "macos-version-masked"], only=wheel_of_ours
+)
+def no_mac_wheel(hit: Hit, setup: LogSetup) -> Fault:
+    fault = _why_no_wheel(hit, setup.clues, setup.compat)
+    evidence, causes = fault.evidence, fault.evidence["causes"]
+    if fault.id == "macos-version-masked":
+        return replace(fault, cure=unmask_macos(setup))
+    if causes == ["no-metal-here"] or evidence["package"] not in (*TENSORFLOWS, *_MAC_ONLY):
+        return fault
+    is_ours = evidence["package"] in (*TENSORFLOWS, PLUGIN, APPLE_DEPENDENCIES)
+    if fault.id or causes or evidence["machine"] == "x86_64" or not is_ours:
+        return replace(fault, cure=_FRESH_START)
+    # With no Python named, only the newest pair is likely to have a wheel for it.
+    near = evidence["asked"] if evidence["python"] else None
+    summary = "In place of that requirement, install a TensorFlow and a plugin that work together"
+    return replace(fault, cure=(ReplaceFramework(near, offers_plugin=True), said(summary)))
+
+
+def _why_no_wheel(hit: Hit, clues: Clues, compat: Compat) -> Fault:
+    package: str = canonicalize_name(hit.values["package"])
+    text = " ".join(f"{hit.line} {hit.after[:900]}".split())
+    pin = re.search(rf"{re.escape(hit.values['package'])}(?: ?==? ?| \(|-|>=|~=)(\d+\.\d+(?:\.\d+)?)", text)
+    asked = parse_version(pin[1]) if pin else None
+    listing = re.search(r"\(from versions: (\d[^)]*)\)", text.partition("No matching")[0])
+    offered = (
+        sorted(filter(None, map(parse_version, listing[1].replace(" ", "").split(",")))) if listing else []
+    )
+    machines, pythons = _who_is_offered(package, offered, compat)
+    machine = clues.machine or (machines.pop() if len(machines) == 1 else None)
+    python = clues.python or (pythons.pop() if len(pythons) == 1 else None)
+    causes = [cause for cause in _CAUSES if _is_possible(cause, package, python, machine, clues, compat)]
+    known = {
+        "package": package,
+        "asked": asked and str(asked),
+        "machine": machine,
+        "python": python,
+        "causes": causes,
+    }
+
+    def worded(wording: str, id: str | None = None, **evidence: Any) -> Fault:
+        return Fault(wording, "observed", {**hit.values, **known, **evidence}, id=id)
+
+    if package in _MAC_ONLY and clues.shows("linux", "windows") and not clues.shows("mac"):
+        return worded("not-a-mac", causes=["no-metal-here"])
+    if hit.wording == "nvidia" or package.startswith(_FOR_NVIDIA) or "[and-cuda]" in text:
+        return worded("nvidia", causes=[])
+    if re.search(r"macosx_10_16_(?:arm64|x86_64)`|mac(?:os|_ver)\W{1,5}10\.16", hit.surroundings, re.I):
+        return worded("log", "macos-version-masked")
+    if hit.wording == "wheel-file":
+        return worded(hit.wording)
+    if machine == "x86_64" and _only_for_arm(package, asked, compat):
+        return worded("intel-wheels", "intel-python")
+    if package == APPLE_DEPENDENCIES:
+        return worded("tensorflow-deps", causes=["intel-python"] if machine is None else [])
+    if package in _FOR_OTHER_SYSTEMS:
+        return worded("other-systems", causes=[])
+    if package not in _IN_TABLE:
+        return worded("companion")
+    supported = pythons_of(compat.builds(package, "arm64"))
+    limits = {"oldest": supported[0], "newest": supported[-1]}
+    if python and python not in supported:
+        return (
+            worded("python", None, **limits)
+            if package == "tensorflow"
+            else worded("log", "python-unsupported", **limits)
+        )
+    if offered:
+        wording = "version-on-intel" if machine == "x86_64" else "version"
+        return worded(wording, oldest=str(offered[0]), newest=str(offered[-1]), causes=[])
+    if asked and not _has_arm_wheel(package, asked, python, compat):
+        return worded("release", causes=[])
+    return worded("python-is-fine") if python else worded("log", None, **limits)
+
+
+def _is_possible(
+    cause: str, package: str, python: str | None, machine: str | None, clues: Clues, compat: Compat
+) -> bool:
+    if cause == "python-unsupported":
+        return python not in pythons_of(
+            compat.builds(package if package in MAC_TENSORFLOWS else PLUGIN, "arm64")
+        )
+    if cause == "no-metal-here":
+        return package in _MAC_ONLY and not clues.shows("mac")
+    return cause != "intel-python" or machine != "arm64"
+
+
+def _who_is_offered(package: str, offered: list[Version], compat: Compat) -> tuple[set[str], set[str]]:
+    """The CPUs and the Pythons for which the table has exactly this list, as far as the list goes."""
+    machines, pythons = set(), set()
+    if package not in _IN_TABLE:
+        return set(), set()
+    known = {b.version for m in MACHINES for b in compat.builds(package, m) if not b.version.is_prerelease}
+    shared = known.intersection(offered)
+    for machine in MACHINES if shared else ():
+        builds = [
+            b for b in compat.builds(package, machine) if b.version in known and b.version <= max(shared)
+        ]
+        for python in {python for build in builds for python in build.pythons}:
+            if shared == {build.version for build in builds if python in build.pythons}:
+                machines.add(machine)
+                pythons.add(python)
+    # A list that stops where the Intel wheels do: one from the days when that was the newest release aside.
+    intel = [build.version for build in compat.builds(package, "x86_64")]
+    if offered and intel and offered[-1] == intel[-1]:
+        machines = {"x86_64"}
+    return machines, pythons
+
+
+def _has_arm_wheel(package: str, asked: Version, python: str | None, compat: Compat) -> bool:
+    builds = compat.builds(package, "arm64")
+    return any(build.version == asked and (python is None or python in build.pythons) for build in builds)
+
+
+def _only_for_arm(package: str, asked: Version | None, compat: Compat) -> bool:
+    if package not in _IN_TABLE:
+        return package == "tensorflow-deps"
+    last_intel = max(build.version for build in compat.builds(package, "x86_64"))
+    if asked is None:
+        return package != "tensorflow"
+    return last_intel < asked <= max(build.version for build in compat.builds(package, "arm64"))
+
+
+@message("dependency-conflict", When.IMPORTING, after=[When.INSTALLING], only=conflict_of_ours)
+def dependency_conflict(hit: Hit, setup: LogSetup) -> Fault:
+    package, needed = hit.values.get("package"), canonicalize_name(hit.values.get("needed", ""))
+    if module := hit.values.get("module"):
+        name = distribution_of(module)
+        return seen(hit, (Require(name), said("Install it")), "log-absent", needed=name)
+    if package in MAC_TENSORFLOWS and needed in OWN_CHECKS:
+        return replace(seen(hit, fitting(setup, needed), "log-unmet"), id=f"{needed}-mismatch")
+    if hit.wording == "log-scipy":
+        return seen(hit, (Require("scipy", "<1.13"), MeetRequirements(), said("Install a SciPy that fits")))
+    if hit.wording == "log-unresolved":
+        # Only its owner can say which pin of a project is to give way.
+        can_part = package in TENSORFLOWS and setup.on_mac and not is_in_project(setup)
+        apart = said(
+            "Loosen the other pin that the message names, or give TensorFlow an environment of its own"
+        )
+        return seen(hit, (*_FRESH_START, apart) if can_part else None, refused=True)
+    if package in COMPANIONS and needed:
+        return seen(hit, companion(setup, package))
+    return seen(hit, put_back(setup) if not package or (needed and package in TENSORFLOWS) else None)
+
+
+def companion(setup: LogSetup, package: str) -> tuple[Cure, ...]:
+    if tensorflow_version(setup) or not setup.on_mac:
+        return Require(package), said(f"Install the {package} for your TensorFlow")
+    # Alone it would pull in the newest TensorFlow, which the plugin can't load.
+    pair = best_pair(setup.compat, setup.compat.builds(PLUGIN, "arm64")[-1].pythons[-1], "arm64")
+    newest = ReplaceFramework(str(pair.tensorflow.version) if pair else None)
+    return Require(package), newest, said(f"Install {package}, with a TensorFlow that the plugin fits too")

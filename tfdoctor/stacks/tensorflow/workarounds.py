@@ -1,0 +1,66 @@
+"""Ways round the plugin's faults, least invasive first: settings, then changes to the user's code."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+
+@dataclass(frozen=True)
+class Workaround:
+    name: str
+    variables: Mapping[str, str] = field(default_factory=dict)
+    optimizer_options: Mapping[str, bool] = field(default_factory=dict)
+
+    @property
+    def code(self) -> str:
+        """The line that sets `optimizer_options` in a user's script."""
+        options = ", ".join(f'"{name}": {value}' for name, value in self.optimizer_options.items())
+        return f"tf.config.optimizer.set_experimental_options({{{options}}})"
+
+    def is_set_in(self, variables: Mapping[str, str]) -> bool:
+        return bool(self.variables) and all(variables.get(k) == v for k, v in self.variables.items())
+
+
+# The plugin's binary reads this variable, but no public report confirms it: only a run can.
+REMAPPER_OFF = Workaround("turn-off-remapper", variables={"TURN_OFF_REMAPPER": "1"})
+NO_PLUGIN_OPTIMIZERS = Workaround("no-plugin-optimizers", optimizer_options={"use_plugin_optimizers": False})
+NO_META_OPTIMIZER = Workaround("no-meta-optimizer", optimizer_options={"disable_meta_optimizer": True})
+
+WORKAROUNDS = {w.name: w for w in (REMAPPER_OFF, NO_PLUGIN_OPTIMIZERS, NO_META_OPTIMIZER)}
+
+
+@dataclass(frozen=True)
+class CodeChange:
+    name: str
+    advice: str
+    code: str
+
+
+NO_JIT = CodeChange("no-jit", "Pass jit_compile=False to `compile` and `tf.function`.", "jit_compile=False")
+LEGACY_OPTIMIZER = CodeChange(
+    "legacy-optimizer",
+    "Take optimizers from tf.keras.optimizers.legacy.",
+    "optimizer = tf.keras.optimizers.legacy.Adam()",
+)
+SPLIT_GROUPS = CodeChange(
+    "split-groups",
+    "In place of groups=, give each group of n channels a convolution of its own.",
+    "layers.concatenate([c(x[..., i*n:i*n+n]) for i, c in enumerate(convs)])",
+)
+GENERIC_LSTM = CodeChange(
+    "generic-lstm",
+    "Replace LSTM(units) by this slower form of the same layer.",
+    "tf.keras.layers.RNN(tf.keras.layers.LSTMCell(units))",
+)
+ON_CPU = CodeChange("on-cpu", "Build and run that part under this line.", 'with tf.device("/CPU:0"):')
+HIDE_GPU = CodeChange(
+    "hide-gpu",
+    "Use the CPU, with this line straight after `import tensorflow as tf`.",
+    'tf.config.set_visible_devices([], "GPU")',
+)
+
+CODE_CHANGES = {c.name: c for c in (NO_JIT, LEGACY_OPTIMIZER, SPLIT_GROUPS, GENERIC_LSTM, ON_CPU, HIDE_GPU)}
+# A model's trial has all of it on the CPU. To build only the wrong layer there would cure nothing.
+_WHOLE_MODEL = "Load or build the whole model under this line, and call `predict` and `fit` under it too."
+MODEL_CHANGES = {**CODE_CHANGES, ON_CPU.name: replace(ON_CPU, advice=_WHOLE_MODEL)}
