@@ -4,52 +4,30 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
 from tfdoctor.api.display import Report
-from tfdoctor.api.judging import Progress, build_report, examine
+from tfdoctor.api.judging import Progress
+from tfdoctor.api.undo import Confirm, Examiner, restoring, undo_last_fix
 from tfdoctor.apply import journal
-from tfdoctor.apply.commands import CommandError
 from tfdoctor.apply.journal import locked
-from tfdoctor.apply.transaction import Transaction, Workbench, revert, reverting
+from tfdoctor.apply.transaction import Transaction, Workbench
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
-from tfdoctor.gather.environment.facts import current_folder, gather_environment
+from tfdoctor.gather.environment.facts import current_folder
 from tfdoctor.gather.environment.host import gather_host
 from tfdoctor.gather.environment.interpreter import gather_interpreter
 from tfdoctor.gather.environment.locate import choose_interpreter
 from tfdoctor.gather.environment.manager import CPU_MARK
 from tfdoctor.plan.recipes import Recipe, cpu_recipe, gpu_recipe, startup_file
 from tfdoctor.records.cures import StartupFile, of_kind
-from tfdoctor.records.errors import DoctorError, Interrupted
+from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.facts import Request
-from tfdoctor.records.machine import Host
 from tfdoctor.records.report import Plan, Repair
-from tfdoctor.stacks import environment_setup
 from tfdoctor.stacks.tensorflow import TENSORFLOW
 from tfdoctor.stacks.tensorflow.found import wants_gpu
 from tfdoctor.stacks.tensorflow.gpu import RETRAIN
-
-Confirm = Callable[[Report], bool]
-
-
-@dataclass(frozen=True)
-class Examiner:
-    host: Host
-    request: Request
-    ignore: frozenset[str]
-    timeout: float | None
-    progress: Progress
-
-    def look(self, python: str | None) -> EnvironmentSetup:
-        return environment_setup(gather_environment(python, self.host, self.request, self.timeout))
-
-    def check(self, python: str, try_workarounds: bool = True) -> tuple[EnvironmentSetup, Report]:
-        setup, ledger = examine(self.look(python).facts, self.timeout, self.progress, try_workarounds)
-        return setup, build_report(setup, ledger, self.ignore)
-
 
 _CPU_MARK_TEXT = "The CPU was chosen for this environment. `tfdoctor fix --gpu` takes that back.\n"
 _MAY_ADD_WORKAROUND = "If the GPU then drops activations, a start-up file that cures that is added too."
@@ -121,7 +99,7 @@ def _fix(examiner: Examiner, python: str, confirm: Confirm, remember: bool) -> R
     if obstacle:
         raise obstacle
     transaction = Transaction(bench)
-    with _restoring(transaction):
+    with restoring(transaction):
         python = transaction.carry_out(recipe) if recipe and recipe.commands else python
         if changes_mind or (remember and request.cpu and recipe and recipe.plan.python):
             mark = os.path.join(examiner.look(python).facts.interpreter.prefix, CPU_MARK)
@@ -202,16 +180,6 @@ def _refuse_unless_possible(bench: Workbench, recipe: Recipe | None) -> None:
         )
 
 
-@contextmanager
-def _restoring(transaction: Transaction) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        raise Interrupted(f"interrupted. {transaction.roll_back()}") from None
-    except (CommandError, DoctorError, OSError) as error:
-        raise DoctorError(f"the fix failed: {str(error).rstrip('.')}. {transaction.roll_back()}") from error
-
-
 def _may_work_around(report: Report) -> bool:
     return any(of_kind(StartupFile, finding.cures) for finding in report.findings)
 
@@ -232,32 +200,3 @@ def _work_around(
     transaction.take_back(path)
     note = "Setting TURN_OFF_REMAPPER at start-up did not cure the dropped activation, so it was taken back."
     return examiner.check(python)[1], (note,)
-
-
-def undo_last_fix(examiner: Examiner, python: str, confirm: Confirm) -> Report:
-    bench = Workbench(examiner.look(python), examiner.look, examiner.progress)
-    entries = journal.load(bench.prefix)
-    if not entries:
-        raise DoctorError(f"tfdoctor has made no change to {bench.prefix} that it could undo")
-    entry = entries[-1]
-    steps = list(reverting(bench, entry))
-    shown = tuple(bench.shown(command) for command in steps if command.kind != "trial")
-    files = journal.changed_files(entry)
-    notes = [f"{'Removes' if entry.files[path] is None else 'Restores'} {path}." for path in files]
-    notes += [f"Moves {target} back." for source, target in entry.moves if source == bench.prefix]
-    notes += [f"Leaves {entry.new_environment} for you to delete."] if entry.new_environment else []
-    plan = Plan(f"Undo the fix of {entry.time}", shown, notes=tuple(notes))
-    proposal = Report((), bench.setup.compat.measured, plan=plan, facts=bench.setup.facts)
-    if not confirm(proposal):
-        return replace(proposal, repair=Repair(False, notes=("Nothing was changed.",)))
-    bench.require(steps)
-    try:
-        kept = revert(bench, entry, steps)
-    except (CommandError, OSError) as error:
-        raise DoctorError(f"the undo failed: {str(error).rstrip('.')}. Run it again to go on.") from error
-    journal.save(bench.prefix, entries[:-1])
-    done = (
-        f"The fix of {entry.time} is undone.",
-        *(f"What was there is kept as {path}." for path in kept),
-    )
-    return replace(examiner.check(python)[1], repair=Repair(True, shown, notes=done))
