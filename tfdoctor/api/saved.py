@@ -12,11 +12,13 @@ from tfdoctor.api.probe import judge
 from tfdoctor.diagnose.gaps import guarded
 from tfdoctor.diagnose.outcomes import Ledger
 from tfdoctor.diagnose.runner import diagnose
+from tfdoctor.gather.saved.commands import Vetter, is_known
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.records.errors import DoctorError, MissingFact, UnusableReport
 from tfdoctor.records.facts import Facts, Saved
-from tfdoctor.records.report import INTERNAL_ERROR, SEVERITIES, Finding
+from tfdoctor.records.report import INTERNAL_ERROR, SEVERITIES, Finding, Plan
 from tfdoctor.records.runs import ProbeResult, Probing
+from tfdoctor.render.shell import vetting
 from tfdoctor.stacks import STACKS, environment_setup
 
 _INCOMPLETE = "It lacks facts that some checks need: save it again with this release for a whole verdict."
@@ -24,8 +26,10 @@ _INCOMPLETE = "It lacks facts that some checks need: save it again with this rel
 
 def judge_saved(saved: Saved, ignore: Collection[str] = ()) -> Report:
     """What was ignored then stays ignored. Raises UnusableReport for facts that contradict themselves."""
+    vetter = Vetter(saved.facts)
     try:
-        report = judge_facts(saved.facts, {*ignore, *saved.ignored} - {INTERNAL_ERROR})
+        with vetting(vetter):
+            report = judge_facts(saved.facts, {*ignore, *saved.ignored} - {INTERNAL_ERROR})
     except MissingFact as missing:
         raise UnusableReport(saved.name, f"it can't be judged, since {missing.reason}") from None
     except DoctorError as error:
@@ -39,7 +43,20 @@ def judge_saved(saved: Saved, ignore: Collection[str] = ()) -> Report:
     if any(reason.startswith(MissingFact.LEAD) for reason in reasons):
         # What is left may all pass on a broken machine, so this is no clean bill.
         report = replace(report, all_clear="", subject=f"{_INCOMPLETE} {report.subject}".strip())
-    return replace(report, subject=_subject(saved, report))
+    commands = repr([report.plan, *(finding.fix for finding in report.findings)])
+    subject = f"{_subject(saved, report)} {vetter.note(commands)}".strip()
+    return replace(report, subject=subject, plan=_with_known_packages(report.plan))
+
+
+def _with_known_packages(plan: Plan | None) -> Plan | None:
+    """A script may hand these lists to an installer."""
+    return plan and replace(
+        plan,
+        install=tuple(filter(is_known, plan.install)),
+        remove=tuple(filter(is_known, plan.remove)),
+        cpu_alternative=_with_known_packages(plan.cpu_alternative),
+        successor=_with_known_packages(plan.successor),
+    )
 
 
 def _incoherent(saved: Saved, cause: str) -> UnusableReport:

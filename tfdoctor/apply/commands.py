@@ -8,13 +8,17 @@ import shutil
 import sys
 from collections.abc import Iterable, Mapping
 
-from tfdoctor.gather.secrets import scrub
+from packaging.utils import canonicalize_name
+
+from tfdoctor.gather.secrets import scrub_urls
 from tfdoctor.plan.installers.in_place import Command
 from tfdoctor.process.supervise import supervise
 from tfdoctor.process.watchdog import scratch_folder, temporary_files_in
 from tfdoctor.records.errors import DoctorError
 
 TIMEOUT = 3600
+# A URL that is wrapped over two lines would keep its token.
+_PLAIN_OUTPUT = {"NO_COLOR": "1", "UV_NO_WRAP": "1"}
 # These tools are often shell functions, or off a script's PATH. Each says in a variable where it is.
 _LOCATIONS = {"uv": "UV", "conda": "CONDA_EXE", "mamba": "MAMBA_EXE", "micromamba": "MAMBA_EXE"}
 
@@ -55,7 +59,7 @@ def run(command: Command, variables: Mapping[str, str]) -> str:
         with scratch_folder() as scratch:
             if arguments[-1] == "--dest":
                 arguments.append(scratch)
-            variables = {**variables, **own, "NO_COLOR": "1", **temporary_files_in(scratch)}
+            variables = {**variables, **own, **_PLAIN_OUTPUT, **temporary_files_in(scratch)}
             argv = [find_program(program) or program, *arguments]
             ending = supervise(argv, timeout=TIMEOUT, variables=variables)
     except DoctorError as error:
@@ -63,9 +67,20 @@ def run(command: Command, variables: Mapping[str, str]) -> str:
     except OSError as error:
         raise CommandError(f"{program}: {error.strerror or error}") from error
     if ending.exit_code != 0:
-        reason = _reason(ending.output) or f"{program} ended badly ({ending.signal or ending.how})"
-        raise CommandError(scrub(reason))
+        reason = (
+            _reason(scrub_urls(ending.output)) or f"{program} ended badly ({ending.signal or ending.how})"
+        )
+        raise CommandError(reason)
     return ending.output
+
+
+def announced(output: str) -> set[str]:
+    """The packages that a dry run of uv, Poetry or pip says that it would change."""
+    names = re.findall(r"(?m)^ [-+~] ([\w.-]+)(?:==| @)", output)
+    names += re.findall(r"(?m)^ +\S [A-Z]\w+ing ([\w.-]+) \((?!.*Skipped)", output)
+    for line in re.findall(r"(?m)^Would install (.*)", output):
+        names += [word.rpartition("-")[0] for word in line.split()]
+    return set(map(canonicalize_name, names))
 
 
 def _reason(output: str) -> str:

@@ -17,12 +17,22 @@ from tfdoctor.gather.projects.source import Source, read_source, table
 from tfdoctor.knowledge.cards import card_ids
 from tfdoctor.records.errors import did_you_mean
 from tfdoctor.records.facts import Policy
+from tfdoctor.records.machine import is_name
 from tfdoctor.records.report import INTERNAL_ERROR
 from tfdoctor.stacks import PROBES
 from tfdoctor.stacks.tensorflow.workarounds import CODE_CHANGES, HIDE_GPU, ON_CPU, WORKAROUNDS
 
 OWN_FILE = "tfdoctor.toml"
 _MAY_HOLD_TABLE = r"""(?m)^[ \t\[]*(?:["']?tool["']?\s*\.\s*["']?tfdoctor\b|tfdoctor\s*(?:\.|=\s*\{))"""
+
+
+def is_plain_range(text: str) -> bool:
+    """`===` takes any text, and a local version any ending. With either, pip can read a file's name in it."""
+    try:
+        SpecifierSet(text)
+    except InvalidSpecifier:
+        return False
+    return not re.search(r"(?i)===(?![\d.]+(,|$))|\.(whl|zip|tar|t[gbxl]z|gz|bz2|xz|lz|lzma|zst)\b", text)
 
 
 def find_policy(near: str | None = None) -> Policy:
@@ -129,6 +139,8 @@ class _Reader:
         return {canonicalize_name(name): self._specifier(name, text) for name, text in versions.items()}
 
     def _specifier(self, name: str, text: Any) -> str:
+        if not is_name(name):
+            self._refuse(name, f"{name[:_LONGEST_NAME]!r} is no package's name, such as tensorflow")
         if not isinstance(text, str):
             self._refuse(name, f"put the version of {name} in quotes: without them, 3.10 means 3.1")
         if text.count(",") >= MOST_CLAUSES:
@@ -137,8 +149,6 @@ class _Reader:
         if re.fullmatch(r"\d+(\.\d+)?", wanted):
             wanted += ".*"
         wanted = f"=={wanted}" if wanted[:1].isdigit() else wanted
-        try:
-            SpecifierSet(wanted)
-        except InvalidSpecifier:
+        if not is_plain_range(wanted):
             self._refuse(name, f'"{text}" is no version or range, such as "2.18.1" or ">=2.18,<2.20"')
         return wanted

@@ -46,6 +46,16 @@ def scrub(text: str) -> str:
     return text
 
 
+def scrub_urls(text: str) -> str:
+    """For a package's address, where a token may have any name, or be a folder in the path."""
+
+    def hidden(url: re.Match[str]) -> str:
+        without_query = re.sub(r"\?[^#]+", f"?{_HIDDEN}", url[0])
+        return re.sub(r"(?<=[^/]/)(?=[\w=-]*[\dA-Z])[\w=-]{12,}(?=/)", _HIDDEN, without_query)
+
+    return scrub(re.sub(r"(?:(?<!file)://|\burl: /)[^\s'\"`)]+", hidden, text))
+
+
 @functools.lru_cache(maxsize=1)
 def _secret_values(variables: tuple[tuple[str, str], ...]) -> list[str]:
     """In each form that a program may print them in, the longest first."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -51,6 +52,11 @@ class Interpreter:
         return self.writable and not self.externally_managed
 
 
+def is_name(text: str) -> bool:
+    """Of a package, an extra or a group. An installer would take anything else for a path or an option."""
+    return re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?", text) is not None
+
+
 @dataclass(frozen=True)
 class ProjectRequirement:
     text: str  # in the standard syntax, whatever the project file uses
@@ -70,6 +76,10 @@ class Manager:
     unrewritable: tuple[str, ...] = ()  # names whose entry the tool's own commands would damage
     chose_cpu: bool = False  # by `tfdoctor fix --cpu`
     spare_prefix: str = ""  # a free place for a new environment, or for a project's old one
+    # Of the project, as far as the environment shows: a new one must get them too.
+    installed_extras: tuple[str, ...] = ()
+    installed_groups: tuple[str, ...] = ()
+    holds_project: bool = False  # the project's own package
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,24 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from tfdoctor.records.machine import Shell
+
+Vet = Callable[[Sequence[str]], Sequence[str]]
+_VET: ContextVar[Vet] = ContextVar("vet", default=tuple)
+
+
+@contextmanager
+def vetting(vet: Vet) -> Iterator[None]:
+    """Within the block, the words of every command go through `vet`, whichever check or plan writes it."""
+    token = _VET.set(vet)
+    try:
+        yield
+    finally:
+        _VET.reset(token)
 
 
 def short_path(shell: Shell, path: str) -> str:
@@ -22,6 +37,7 @@ def short_path(shell: Shell, path: str) -> str:
 
 
 def command_line(shell: Shell, words: Sequence[str]) -> str:
+    words = _VET.get()(words)
     if shell.dialect == "powershell":
         quoted = [_powershell_word(word) for word in words]
         return ("& " if quoted[0] != words[0] else "") + " ".join(quoted)
@@ -41,6 +57,7 @@ def unset_variable(shell: Shell, name: str) -> str:
 def write_file(shell: Shell, path: str, line: str) -> str:
     if shell.dialect == "powershell":
         return command_line(shell, ("Set-Content", "-LiteralPath", path, "-Value", line))
+    path = _VET.get()([path])[0]
     return f"echo {_posix_word(line)} > {_posix_word(path)}"
 
 

@@ -1,13 +1,16 @@
 """Real uv and Poetry projects: the Mac's versions move, and Linux's don't."""
 
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 
+from tests.integration.apply.small import World, index_of, make_wheels, wheel
 from tests.integration.rigs import macs
-from tests.integration.rigs.environments import new_environment, shared_environment
+from tests.integration.rigs.environments import Environment, new_environment, shared_environment
 from tests.integration.rigs.pythons import python, uv
 from tests.support.doctor import check, variables
 
@@ -155,3 +158,64 @@ def test_a_poetry_project_locks_after_its_commands(tmp_path, manifest):
     assert poetry_lock(project, LINUX) == linux
     mac = poetry_lock(project, MAC)
     assert (mac["tensorflow"], mac["tensorflow-metal"]) == ("==2.19.1", "==1.2.0")
+
+
+ANY_VERSION = """[tool.poetry]
+package-mode = false
+[tool.poetry.dependencies]
+python = "~3.11"
+tensorflow = "2.18.1"
+numpy = "*"  # any
+tqdm = { version = "*", optional = true }
+[tool.poetry.extras]
+viz = ["tqdm"]
+[tool.poetry.group.test]
+optional = true
+dependencies = { pytest = "*" }
+[[tool.poetry.source]]
+name = "ours"
+url = "%s"
+"""
+
+
+@pytest.fixture
+def poetry_world(tmp_path):
+    world = World(tmp_path, wheels := make_wheels(tmp_path / "index" / "wheels"))
+    for version in ("1.26.4", "2.3.0"):
+        wheel(wheels, "numpy", version)
+    (tmp_path / "bin" / "poetry").symlink_to(shared_environment("3.11", "poetry").root / "bin" / "poetry")
+    world.variables |= {"POETRY_KEYRING_ENABLED": "false", "POETRY_CACHE_DIR": str(tmp_path / "cache")}
+    with index_of(wheels) as url:
+        (tmp_path / "pyproject.toml").write_text(ANY_VERSION % url)
+        yield world
+
+
+def poetry(world, *args):
+    env = variables(**world.variables)
+    return subprocess.check_output(["poetry", *args], cwd=world.folder, env=env, text=True).strip()
+
+
+def test_poetry_moves_a_package_of_any_version_and_keeps_the_extras(tmp_path, poetry_world):
+    poetry_world.install("numpy", "tqdm", "pytest")
+    (tmp_path / "tfdoctor.toml").write_text('versions = { numpy = "1.26" }\n')
+    poetry(poetry_world, "lock")
+    result = poetry_world.fix("--yes")
+    assert result.report["repair"]["commands"][-1] == "poetry install --extras viz --with test --no-root"
+    assert poetry_world.environment.versions()["numpy"] == "1.26.4"
+    assert poetry_lock(tmp_path, {**MAC, "platform_machine": "other"})["numpy"] == "==2.3.0"
+
+
+@pytest.mark.slow
+def test_poetry_gets_its_extras_on_another_python_and_is_switched_back(tmp_path, poetry_world):
+    world, manifest = poetry_world, tmp_path / "pyproject.toml"
+    shutil.rmtree(tmp_path / ".venv")
+    manifest.write_text(manifest.read_text().replace("~3.11", ">=3.11,<3.13"))
+    (tmp_path / "tfdoctor.toml").write_text('versions = { python = "3.12" }\n')
+    world.variables["PATH"] = f"{python('3.12').parent}:{world.variables['PATH']}"
+    poetry(world, "env", "use", python("3.11"))
+    poetry(world, "install", "--extras", "viz")
+    world.environment = Environment(Path(poetry(world, "env", "info", "--path")))
+    new = Environment(Path(world.fix("--yes").report["facts"]["interpreter"]["prefix"]))
+    assert (new.root.name[-4:], new.versions()["tqdm"], "pytest" in new.versions()) == ("3.12", "1.0", False)
+    world.undo()
+    assert poetry(world, "env", "info", "--path") == str(world.environment.root)

@@ -22,7 +22,8 @@ VERDICT = ("status", "findings", "ignored", "passed", "skipped", "probes", "plan
 
 
 def test_judging_again_gives_the_original_report_from_a_file_or_a_pipe(tmp_path):
-    original = check(macs.old_plugin(), "--macos", "11.7", "--ignore", "macos-too-old")
+    environment = macs.old_plugin().copy(tmp_path / ".venv")  # commands name only a usual place
+    original = check(environment, "--macos", "11.7", "--ignore", "macos-too-old", cwd=tmp_path)
     (tmp_path / "linux.lock").write_bytes(original.stdout.replace("\n", "\r\n").encode("utf-16"))
     for words, input in ((["linux.lock"], None), (["-"], json.dumps(original.report, sort_keys=True))):
         again = tfdoctor("check", *words, "--format", "json", cwd=tmp_path, input=input)
@@ -121,6 +122,7 @@ def changed(*path, to):
         (lambda: changed("facts", "interpreter", "launcher", to=["echo"]), "a launcher that tfdoctor never"),
         (lambda: changed("facts", "manager", "conda_program", to="echo"), "a conda program"),
         (lambda: changed("facts", "packages", "distributions", 0, "name", to="--pre"), "a package's name"),
+        (lambda: changed("facts", "manager", "installed_groups", to=["--script"]), "a group's name"),
         (lambda: json.dumps(saved_report())[:5000], "not valid JSON|cut short"),
         (lambda: '{"schema": 1, "facts": ' + "[" * 100_000, "nested too deeply"),
         (lambda: '{"schema": 1' + " " * 33 * 1024**2, "larger than 32 MB"),
@@ -160,4 +162,4 @@ def test_a_report_stays_text_in_a_terminal_in_markdown_and_in_a_command():
     for text in map(report.render, FORMATS):
         assert not any(mark in text for mark in ("\x1b", "\x07", "\n::error::"))
     assert "<img" not in report.render("markdown").replace("\\<", "")
-    assert shlex.split(report.plan.commands[-1])[:3] == ["/a b/$(x)/python", "-m", "pip"]
+    assert shlex.split(report.plan.commands[-1])[:3] == ["PATH_TO_PYTHON", "-m", "pip"]

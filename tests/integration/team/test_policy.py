@@ -84,6 +84,11 @@ def test_a_workaround_that_nothing_ran_is_skipped_and_not_passed():
         ('ignore = "hang"', "must be a list"),
         ("versions = { python = 3.10 }", "in quotes"),
         ('versions = { numpy = "new" }', "no version or range"),
+        ('versions = { "vendor/x" = "" }', "no package's name"),
+        ('versions = { "--pre" = "" }', "no package's name"),
+        ('versions = { "numpy @ https://index.example/a" = "" }', "no package's name"),
+        ('versions = { numpy = "===vendor/x" }', "no version or range"),
+        ('versions = { numpy = "1.0+x.tar.gz" }', "no version or range"),
     ],
 )
 def test_a_mistake_is_refused_with_its_line(text, message):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tfdoctor.gather.secrets import scrub
+from tfdoctor.gather.secrets import scrub, scrub_urls
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,12 @@ def test_only_the_secret_goes(line, secret):
 )
 def test_words_about_secrets_stay(line):
     assert scrub(line) == line
+
+
+def test_a_package_address_keeps_its_host_and_file_and_no_token():
+    path = "/s3cretFolder77/simple/a-1.whl?auth=s3cret&b=s3cret"
+    assert scrub_urls(f"a @ https://s3cret@index.example{path}#subdirectory=x") == (
+        "a @ https://****@index.example/****/simple/a-1.whl?****#subdirectory=x"
+    )
+    assert "s3cret" not in scrub_urls(f"Max retries exceeded with url: {path} (Caused by")
+    assert scrub_urls("file:///LongFolderName1/a") == "file:///LongFolderName1/a"

@@ -39,9 +39,9 @@ def _owner(interpreter: Interpreter, packages: Packages) -> Manager:
     prefix = Path(interpreter.prefix)
     installers = {distribution.installer for distribution in packages.distributions}
     if project := _uv_project(prefix):
-        return project_manager("uv-project", project)
+        return project_manager("uv-project", project, interpreter, packages)
     if project := _poetry_project(prefix, "poetry" in installers):
-        return project_manager("poetry", project)
+        return project_manager("poetry", project, interpreter, packages)
     if interpreter.kind == "conda":
         history = read_text(prefix / "conda-meta" / "history") or ""
         used = re.findall(r"^# cmd: .*?\b(micromamba|mamba|conda)(?:\.exe|-script\.py)? ", history, re.M)

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import csv
+import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.requirements import InvalidRequirement, Requirement
+
 from tfdoctor.gather.environment.binaries import read_binary
-from tfdoctor.gather.files import file_size, read_text
+from tfdoctor.gather.files import file_size, list_folder, read_text
 from tfdoctor.records.packages import Contents, Distribution, Overlap
 
 # Each pattern starts with a fixed character, which `re` finds far sooner than a choice or a line's start.
@@ -41,6 +45,57 @@ def read_record(distribution: Distribution) -> OwnedFiles | None:
             size = int(row[2]) if row[2].isdecimal() and len(row[2]) < 20 else None
             record[row[0]] = Recorded(row[1], size)
     return record
+
+
+def metadata_text(distribution: Distribution, name: str) -> str:
+    return read_text(os.path.join(distribution.folder, distribution.metadata, name)) or ""
+
+
+def is_from_conda(distribution: Distribution) -> bool:
+    return metadata_text(distribution, "INSTALLER").strip() == "conda"
+
+
+def recorded_paths(distribution: Distribution) -> set[str]:
+    """Every file in its RECORD but bytecode, which Python makes again."""
+    names = (row[0] for row in map(_split, metadata_text(distribution, "RECORD").splitlines()) if row)
+    return {os.path.normpath(f"{distribution.folder}/{n}") for n in names if n and not n.endswith(".pyc")}
+
+
+def missing_files(distribution: Distribution, prefix: str) -> list[str]:
+    """conda moves files that a RECORD lists into other packages, so there its own list counts."""
+    if is_from_conda(distribution):
+        paths = _conda_files(prefix, f"{distribution.metadata}/")
+    elif distribution.metadata.endswith(".dist-info"):
+        paths = recorded_paths(distribution) or {f"{distribution.folder}/{distribution.metadata}/RECORD/"}
+    else:
+        paths = set()
+    return sorted(path for path in paths if not os.path.lexists(path))
+
+
+def _conda_files(prefix: str, owned: str) -> set[str]:
+    for name in list_folder(f"{prefix}/conda-meta"):
+        if owned in (text := read_text(f"{prefix}/conda-meta/{name}") or ""):
+            with suppress(ValueError, LookupError, TypeError):
+                return {f"{prefix}/{file}" for file in json.loads(text)["files"] if file[-4:] != ".pyc"}
+    return set()
+
+
+def needs_of(
+    distribution: Distribution, markers: Mapping[str, str], extras: Collection[str] = ()
+) -> Iterator[Requirement]:
+    """All that it requires here. The facts hold only its requirements on the stacks."""
+    header = re.split(r"\n\r?\n", metadata_text(distribution, "METADATA"), maxsplit=1)[0]
+    return applying(re.findall(r"(?im)^requires-dist:(.*)", header), markers, extras)
+
+
+def applying(
+    texts: Collection[str], markers: Mapping[str, str], extras: Collection[str] = ()
+) -> Iterator[Requirement]:
+    for text in texts:
+        with suppress(InvalidRequirement, ValueError, KeyError):  # no installer could have honoured it
+            marker = (requirement := Requirement(text.strip())).marker
+            if not marker or any(marker.evaluate({**markers, "extra": extra}) for extra in ("", *extras)):
+                yield requirement
 
 
 def _split(line: str) -> list[str]:

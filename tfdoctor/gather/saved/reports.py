@@ -14,6 +14,7 @@ from tfdoctor.gather.saved.loader import Misfit, load_record
 from tfdoctor.knowledge.cards import card_ids
 from tfdoctor.records.errors import UnusableReport
 from tfdoctor.records.facts import FACTS_VERSION, Facts, Saved, is_report
+from tfdoctor.records.machine import is_name
 from tfdoctor.render.json import SCHEMA
 
 LARGEST_MB = 32
@@ -94,8 +95,8 @@ def _ids(findings: object) -> tuple[str, ...]:
 
 _LAUNCHERS = ((), ("/usr/bin/arch", "-arm64"))
 _CONDAS = ("conda", "mamba", "micromamba")
-_FILE_NAME = re.compile(r"(?<![^/\\])[^/\\]*\Z")
-_PYTHON_NAME = re.compile(r"(?i)(?:\w+-)?(?:python|pypy|graalpy)[\w.-]*")
+# Only the commands for a project read these, and are right without them.
+_OPTIONAL = {"Manager.installed_extras", "Manager.installed_groups", "Manager.holds_project"}
 
 
 def load_facts(saved: object) -> Facts:
@@ -103,13 +104,8 @@ def load_facts(saved: object) -> Facts:
     facts, lacks = load_record(Facts, saved)
     if place := next(_foreign_commands(facts), None):
         raise Misfit(f"hold {place} that tfdoctor never writes")
-    pythons = {version: _as_python(path) for version, path in facts.shell.pythons.items()}
-    return replace(
-        facts,
-        interpreter=replace(facts.interpreter, executable=_as_python(facts.interpreter.executable)),
-        shell=replace(facts.shell, pythons=pythons),
-        origin=replace(facts.origin, lacks=tuple(sorted({*lacks, *facts.origin.lacks}))),
-    )
+    lacks = {*lacks, *facts.origin.lacks} - _OPTIONAL
+    return replace(facts, origin=replace(facts.origin, lacks=tuple(sorted(lacks))))
 
 
 def _foreign_commands(facts: Facts) -> Iterator[str]:
@@ -124,15 +120,15 @@ def _foreign_commands(facts: Facts) -> Iterator[str]:
     names += [name for d in packages.distributions for name in (d.name, d.conda_package) if name]
     if any(re.search(r"^-|[/\\:@]", name) for name in names):
         yield "a package's name"
+    sections = [name for each in facts.manager.project_requirements for name in (each.group, each.extra)]
+    sections += [*facts.manager.installed_extras, *facts.manager.installed_groups]
+    if not all(map(is_name, filter(None, sections))):
+        yield "a group's name"
+    if facts.interpreter.version.startswith("-"):
+        yield "a version"
     paths = [facts.interpreter.executable, facts.interpreter.prefix, facts.manager.spare_prefix]
     paths += [facts.manager.project or "", *facts.shell.pythons.values()]
     paths += [*(each.path for each in packages.plugins), *(each.folder for each in packages.distributions)]
+    paths += [facts.interpreter.site_packages or "", *(each.python for each in facts.shell.commands)]
     if any(path.startswith("-") for path in paths):
         yield "a path"
-
-
-def _as_python(path: str) -> str:
-    """A printed command starts with this program, so it is a Python by name, whatever the report says."""
-    return _FILE_NAME.sub(
-        lambda name: name[0] if _PYTHON_NAME.fullmatch(name[0]) else "python", path, count=1
-    )

@@ -134,10 +134,16 @@ def restore(
     setup: Setup, remove: Sequence[str], pins: Sequence[str], conda_pins: Sequence[str]
 ) -> Iterator[Command]:
     """Exactly these versions, with no resolving: the earlier state may be one that no resolver allows."""
+    if pins and not _uses_uv(setup) and _lacks_pip(setup):
+        yield install(*_python(setup), "-m", "ensurepip")
     if pins:
         yield _resolve(setup, ["--no-deps", *pins], remove)
-    yield from uninstall(setup, remove)
+    # pip has the rest to do, so it replaces itself, or goes last.
+    is_pip_at_work = "pip" in remove and not _uses_uv(setup)
+    yield from uninstall(setup, [name for name in remove if name != "pip" or not is_pip_at_work])
     if conda_pins:
         yield install(*_conda(setup, "install", "--no-deps", "--force-reinstall", *conda_pins))
     if pins:
         yield install(*_pip(setup, "install"), "--no-deps", *pins)
+    if is_pip_at_work and not any(pin.startswith(("pip=", "pip @")) for pin in pins):
+        yield from uninstall(setup, ["pip"])

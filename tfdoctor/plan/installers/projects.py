@@ -182,7 +182,8 @@ def _with_uv(
         if texts:
             yield edit(*uv, "add", "--frozen", *section, *texts)
     yield edit(*uv, "lock")
-    selected = ["--extra" if word == "--optional" else word for section in additions for word in section]
+    sections = dict.fromkeys([*additions, *(_installed(setup) if change.target.new_environment else ())])
+    selected = ["--extra" if word == "--optional" else word for section in sections for word in section]
     sync = (*uv, "sync", "--inexact", *selected, *uv_platform(setup))
     if change.target.new_environment:
         # Not in .python-version, which colleagues on other systems share.
@@ -205,7 +206,7 @@ def _with_poetry(
     dropped = []
     for section, requirements in _by_section([r for r in old if _applies_here(setup, r)]).items():
         narrowed = {_name(requirement): _for_others(setup, requirement) for requirement in requirements}
-        if texts := list(filter(None, narrowed.values())):
+        if texts := [_with_range(text) for text in narrowed.values() if text]:
             yield edit(*poetry, "add", "--lock", *section, *texts)
         names = [name for name, text in narrowed.items() if text is None]
         if names := [name for name in names if section != ("--group", group) or name not in pins]:
@@ -214,17 +215,33 @@ def _with_poetry(
             )
     yield from dropped
     if pins:
-        yield edit(*poetry, "add", "--lock", "--group", group, *pins.values())
+        yield edit(*poetry, "add", "--lock", "--group", group, *map(_with_range, pins.values()))
+    # Poetry 1 uninstalls the extras that it is not given.
+    spelling = {"--optional": "--extras", "--group": "--with"}
+    options = [word for kind, name in _installed(setup) for word in (spelling[kind], name)]
+    options += [] if change.target.new_environment and setup.manager.holds_project else ["--no-root"]
     if change.target.new_environment:
         yield from _old_environment_aside(setup)
         yield install(
             *poetry, "env", "use", python_at_hand(setup, change.target.python) or change.target.python
         )
     else:
-        yield trial(*poetry, "install", "--no-root", "--dry-run")
+        yield trial(*poetry, "install", *options, "--dry-run")
         yield from put_aside(setup, change)
         yield from uninstall(setup, change.remove)
-    yield install(*poetry, "install", "--no-root")
+    yield install(*poetry, "install", *options)
+
+
+def _with_range(text: str) -> str:
+    """`poetry add` passes over a name without a range if the project has it, or else takes the newest."""
+    name, semicolon, marker = text.partition(";")
+    requirement = Requirement(text)
+    return text if requirement.specifier or requirement.url else f"{name}>=0{semicolon}{marker}"
+
+
+def _installed(setup: EnvironmentSetup) -> list[Section]:
+    extras = [("--optional", name) for name in setup.manager.installed_extras]
+    return [*extras, *(("--group", name) for name in setup.manager.installed_groups)]
 
 
 def _name(requirement: ProjectRequirement) -> str:
