@@ -270,6 +270,37 @@ plugin_faults:
       - https://github.com/keras-team/keras/issues/19009
       - https://github.com/keras-team/keras/issues/21668
 
+# What a package of TensorFlow's family truly needs, and does not declare.
+# instead: its releases to take where TensorFlow rules that out. brought_by: the TensorFlows that install it.
+# comes_with: a package that installs it.
+companion_bounds:
+  - package: tensorboard
+    releases: "<2.21"
+    brought_by: "<2.21"
+    needs: setuptools
+    works: "<82"
+    why: it imports pkg_resources, which setuptools 82 removed
+    basis: read from each wheel, and run on Linux
+    sources:
+      - https://github.com/tensorflow/tensorboard/issues/7064
+  - package: tensorflow-hub
+    releases: ">=0.13"
+    needs: setuptools
+    works: "<82"
+    why: it imports pkg_resources, which setuptools 82 removed
+    basis: read from each wheel, and run on Linux
+    sources:
+      - https://github.com/tensorflow/hub/issues/934
+  - package: tensorflow-metadata
+    releases: ">=1.21"
+    instead: "<1.21"
+    comes_with: tensorflow-datasets
+    needs: protobuf
+    works: ">=6.31.1"
+    why: that protobuf generated its code, and without it tensorflow-datasets has no `load`
+    basis: read from each wheel, and run on Linux
+    sources: []
+
 # The plugins that give JAX an Apple GPU. is_default: JAX uses it without JAX_PLATFORMS.
 jax_plugins:
   - name: jax-metal
@@ -2027,3 +2058,535 @@ jax_builds:
         jax: ">=0.11,<0.12"
         numpy: ""
         ml-dtypes: ""
+
+# The packages that are tied to some releases of TensorFlow, in the same form.
+# What they require of TensorFlow includes what they name only in an extra.
+companion_builds:
+  keras-hub any:
+    0.16.1 0.17.0 0.18.0 0.18.1 0.19.0:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+    0.19.1 0.19.2 0.19.3 0.20.0 0.21.0 0.21.1:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow-text: ""
+    0.22.0 0.22.1 0.22.2 0.23.0 0.24.0 0.25.0 0.25.1:
+      pythons: "3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow-text: ""
+    0.26.0 0.27.1 0.28.0 0.29.0 0.29.1 0.30.0 0.31.0:
+      pythons: "3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow-text: ""
+    0.31.1:
+      pythons: "3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow-text: ">=2.20.1,<2.21.0"
+    0.32.0:
+      pythons: "3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow-text: ">=2.20.1"
+  tensorflow-addons arm64:
+    0.16.1:
+      pythons: "3.8 3.9"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.6.0,<2.9.0"
+    0.17.0:
+      pythons: "3.8 3.9"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.7.0,<2.10.0"
+    0.17.1:
+      pythons: "3.8 3.9 3.10"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.7.0,<2.10.0"
+    0.18.0:
+      pythons: "3.8 3.9 3.10"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.8.0,<2.11.0"
+    0.19.0:
+      pythons: "3.8 3.9 3.10"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.9.0,<2.12.0"
+    0.20.0:
+      pythons: "3.8 3.9 3.10"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.10.0,<2.13.0"
+    0.21.0:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.11.0,<2.14.0"
+    0.22.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.12.0,<2.15.0"
+    0.23.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.13.0,<2.16.0"
+  tensorflow-addons x86_64:
+    0.13.0:
+      pythons: "3.6 3.7 3.8 3.9"
+      macos: "10.13"
+      requires:
+        tensorflow: ">=2.3.0,<2.6.0"
+    0.14.0:
+      pythons: "3.6 3.7 3.8 3.9"
+      macos: "10.13"
+      requires:
+        tensorflow: ">=2.4.0,<2.7.0"
+    0.15.0:
+      pythons: "3.7 3.8 3.9"
+      macos: "10.13"
+      requires:
+        tensorflow: ">=2.5.0,<2.8.0"
+    0.16.1:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.15"
+      requires:
+        tensorflow: ">=2.6.0,<2.9.0"
+    0.17.0 0.17.1:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.15"
+      requires:
+        tensorflow: ">=2.7.0,<2.10.0"
+    0.18.0:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.8.0,<2.11.0"
+    0.19.0:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.9.0,<2.12.0"
+    0.20.0:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.10.0,<2.13.0"
+    0.21.0:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.11.0,<2.14.0"
+    0.22.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.12.0,<2.15.0"
+    0.23.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.13.0,<2.16.0"
+  tensorflow-decision-forests arm64:
+    1.0.1:
+      pythons: "3.8 3.9 3.10"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.10.0"
+    1.1.0 1.2.0:
+      pythons: "3.8 3.9 3.10"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.11.0"
+    1.3.0:
+      pythons: "3.8 3.9 3.10"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.12.0"
+    1.4.0:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.12.0"
+    1.5.0:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.13.0"
+    1.6.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.14.0"
+    1.8.0 1.8.1:
+      pythons: "3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.15.0"
+    1.9.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.16.1"
+    1.10.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: "==2.17.0"
+    1.11.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: "==2.18.0"
+    1.12.0:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "12.0"
+      requires:
+        tensorflow: "==2.19.0"
+  tensorflow-decision-forests x86_64:
+    0.2.3:
+      pythons: "3.9"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.7.0"
+    0.2.4:
+      pythons: "3.7 3.8 3.9"
+      macos: "12.0"
+      requires:
+        tensorflow: "~=2.8.0"
+    1.0.1:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.14"
+      requires:
+        tensorflow: "~=2.10.0"
+    1.1.0 1.2.0:
+      pythons: "3.8 3.9 3.10"
+      macos: "10.14"
+      requires:
+        tensorflow: "~=2.11.0"
+    1.3.0:
+      pythons: "3.8 3.9 3.10"
+      macos: "10.15"
+      requires:
+        tensorflow: "~=2.12.0"
+    1.4.0:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "10.15"
+      requires:
+        tensorflow: "~=2.12.0"
+    1.5.0:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "10.15"
+      requires:
+        tensorflow: "~=2.13.0"
+    1.6.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.15"
+      requires:
+        tensorflow: "~=2.14.0"
+    1.8.0 1.8.1:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.15"
+      requires:
+        tensorflow: "~=2.15.0"
+    1.9.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.15"
+      requires:
+        tensorflow: "~=2.16.1"
+  tensorflow-io arm64:
+    0.34.0:
+      pythons: "3.7 3.8 3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: ">=2.13.0,<2.14.0"
+    0.36.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: ">=2.15.0,<2.16.0"
+    0.37.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "12.0"
+      requires:
+        tensorflow: ">=2.16.0,<2.17.0"
+    0.37.1:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "12.0"
+      requires:
+        tensorflow: ">=2.16.0,<2.17.0"
+  tensorflow-io x86_64:
+    0.18.0 0.19.0 0.19.1:
+      pythons: "3.6 3.7 3.8 3.9"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.5.0,<2.6.0"
+    0.20.0 0.21.0:
+      pythons: "3.6 3.7 3.8 3.9"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.6.0,<2.7.0"
+    0.22.0 0.23.0:
+      pythons: "3.7 3.8 3.9"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.7.0,<2.8.0"
+    0.23.1:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.7.0,<2.8.0"
+    0.24.0 0.25.0:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.8.0,<2.9.0"
+    0.26.0:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.9.0,<2.10.0"
+    0.27.0:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.10.0,<2.11.0"
+    0.28.0:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.11.0,<2.12.0"
+    0.29.0 0.30.0 0.31.0:
+      pythons: "3.7 3.8 3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.11.0,<2.12.0"
+    0.32.0:
+      pythons: "3.7 3.8 3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.12.0,<2.13.0"
+    0.33.0 0.34.0:
+      pythons: "3.7 3.8 3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.13.0,<2.14.0"
+    0.35.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.14.0,<2.15.0"
+    0.36.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.15.0,<2.16.0"
+    0.37.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.16.0,<2.17.0"
+    0.37.1:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "10.14"
+      requires:
+        tensorflow: ">=2.16.0,<2.17.0"
+  tensorflow-serving-api any:
+    2.13.0:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.13.0,<3"
+    2.13.1:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.13.1,<3"
+    2.14.0:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.14.0,<3"
+    2.14.1:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.14.1,<3"
+    2.15.1:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.15.1,<3"
+    2.16.1:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.16.1,<3"
+    2.17.0:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.17.0,<3"
+    2.17.1:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.17.1,<3"
+    2.18.0:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.18.0,<3"
+    2.18.1:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.18.1,<3"
+    2.19.0:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.19.0,<3"
+    2.19.1:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.19.1,<3"
+    2.20.0:
+      pythons: "3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.20.0,<3"
+    2.21.0:
+      pythons: "3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.21.0,<3"
+  tensorflow-text arm64:
+    2.17.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.17.0,<2.18"
+    2.18.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.18.0,<2.19"
+    2.18.1:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.18.0,<2.19"
+    2.19.0:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.19.0,<2.20"
+    2.20.0:
+      pythons: "3.9 3.10 3.11 3.12"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.20.0,<2.21"
+    2.20.1:
+      pythons: "3.9 3.10 3.11 3.12 3.13"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.20.0,<2.21"
+    2.21.0 2.21.1:
+      pythons: "3.10 3.11 3.12 3.13"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.21.0,<2.22"
+    2.22.0:
+      pythons: "3.10 3.11 3.12 3.13 3.14"
+      macos: "11.0"
+      requires:
+        tensorflow: ">=2.22.0,<2.23"
+  tensorflow-text x86_64:
+    2.5.0:
+      pythons: "3.6 3.7 3.8 3.9"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.5.0,<2.6"
+    2.6.0:
+      pythons: "3.6 3.7 3.8 3.9"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.6.0,<2.7"
+    2.7.3:
+      pythons: "3.7 3.8 3.9"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.7.0,<2.8"
+    2.8.1:
+      pythons: "3.7 3.8 3.9"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.8.0,<2.9"
+    2.8.2:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.8.0,<2.9"
+    2.9.0:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.9.0,<2.10"
+    2.10.0:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.10.0,<2.11"
+    2.11.0:
+      pythons: "3.7 3.8 3.9 3.10"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.11.0,<2.12"
+    2.12.0 2.12.1:
+      pythons: "3.8 3.9 3.10 3.11"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.12.0,<2.13"
+    2.13.0:
+      pythons: "3.8 3.9 3.10"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.13.0,<2.14"
+    2.14.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.14.0,<2.15"
+    2.15.0:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.15.0,<2.16"
+    2.16.1:
+      pythons: "3.9 3.10 3.11"
+      macos: "10.9"
+      requires:
+        tensorflow: ">=2.16.1,<2.17"
+  tf-keras any:
+    2.14.1 2.15.0:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14"
+    2.15.1:
+      pythons: "3.8 3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.15,<2.16"
+    2.16.0:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.16,<2.17"
+    2.17.0:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.17,<2.18"
+    2.18.0:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.18,<2.19"
+    2.19.0:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.19,<2.20"
+    2.20.1:
+      pythons: "3.9 3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.20,<2.21"
+    2.21.0:
+      pythons: "3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.21,<2.22"
+    2.22.0:
+      pythons: "3.10 3.11 3.12 3.13 3.14"
+      requires:
+        tensorflow: ">=2.22,<2.23"

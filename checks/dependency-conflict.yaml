@@ -18,6 +18,11 @@ wordings:
     detail: "No release of {first} can be installed beside {second} on a Mac."
   unmet:
     detail: "{unmet}."
+  made-by-fix:
+    title: This fix has left other packages in conflict
+    severity: error
+    detail: "{unmet}."
+    fix: Install releases of these that fit, or take the fix back with `tfdoctor fix --undo`.
   absent:
     title: TensorFlow lacks a package that it imports
     severity: error

@@ -20,6 +20,11 @@ wordings:
       Keras {keras} uses TensorFlow unless it is told otherwise, and this environment has only JAX. So
       `import keras` fails, unless your code sets KERAS_BACKEND first.
     fix: Tell Keras to use JAX, here and in your shell's start-up file.
+  unset-backend:
+    title: Keras has {backend} here, and no TensorFlow
+    severity: info
+    detail: It uses {backend} only if it is told to, here or at the top of your code.
+    fix: If `import keras` looks for TensorFlow, set this, and add it to your shell's start-up file.
   log:
     detail: >-
       The Python that ran this has no TensorFlow. If you did install it, it went to another Python, or a

@@ -38,6 +38,9 @@ _UUIDS_NOTE = (
 _JAX_NOTE = """\
 # JAX and its plugins, in the form of `builds`, less pre-releases and yanked releases.
 # What jax requires of jaxlib includes what it checks at import."""
+_COMPANIONS_NOTE = """\
+# The packages that are tied to some releases of TensorFlow, in the same form.
+# What they require of TensorFlow includes what they name only in an extra."""
 
 
 def tensorflow_part(releases: Sequence[Release], pairs: Sequence[Pair]) -> str:
@@ -54,14 +57,22 @@ def jax_part(releases: Sequence[Release]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def updated(document: str, tensorflow: str | None, jax: str | None, today: date) -> str:
+def companions_part(releases: Sequence[Release]) -> str:
+    lines = ["", _COMPANIONS_NOTE, "companion_builds:", *_grouped(releases, lambda release: release, _builds)]
+    return "\n".join(lines) + "\n"
+
+
+def updated(
+    document: str, tensorflow: str | None, jax: str | None, today: date, companions: str | None = None
+) -> str:
     """`document` with those measured parts replaced. Its date moves only if something else does."""
     written, divider, measured = document.partition(DIVIDER)
     if not divider:
         raise MeasureError(f"compat.yaml lacks the line that ends its written part: {DIVIDER.strip()}")
     old = _DATE.sub("", measured)
-    old_tensorflow, heading, old_jax = old.partition("\n" + _JAX_NOTE.splitlines()[0])
-    new = (tensorflow or old_tensorflow) + (jax or heading + old_jax)
+    frameworks, *old_companions = old.partition("\n" + _COMPANIONS_NOTE.splitlines()[0])
+    old_tensorflow, *old_jax = frameworks.partition("\n" + _JAX_NOTE.splitlines()[0])
+    new = (tensorflow or old_tensorflow) + (jax or "".join(old_jax)) + (companions or "".join(old_companions))
     return document if new == old else f'{written}{divider}\nmeasured: "{today.isoformat()}"\n{new}'
 
 

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import email
-import itertools
 import re
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from scripts.compat_table.index import Index, Wheel
-from scripts.compat_table.measure import DOWNLOADS_AT_ONCE, MeasureError, Release, declared_requirements
+from scripts.compat_table.measure import MeasureError, Release, declared_requirements, offered, read_releases
 from scripts.compat_table.store import JAX_VERSION_FILE, Store
 from tfdoctor.knowledge.ranges import simplest, spelled
 from tfdoctor.stacks.jax.found import JAX_PLUGINS
@@ -23,32 +21,17 @@ _FIRST_JAX = Version("0.4")  # a few wheels of 0.1 come before a long run of sou
 
 
 def measure_jax(index: Index, store: Store, progress: Callable[[str], None]) -> list[Release]:
-    def read(wheels: Sequence[Wheel]) -> Release:
-        progress(f"reading {wheels[0].name} {wheels[0].version} ({wheels[0].machine})")
-        return _read_release(wheels, store)
-
-    jaxlibs = _offered(index.mac_wheels("jaxlib"))
+    jaxlibs = offered(index.mac_wheels("jaxlib"))
     # A wheel for any Python 3 is of use only where jaxlib has one.
     pythons = sorted({wheel.python for wheel in jaxlibs})
     jaxes = [
         replace(wheel, python=python)
-        for wheel in _offered(index.pure_wheels("jax"))
+        for wheel in offered(index.pure_wheels("jax"))
         for python in pythons
         if wheel.version >= _FIRST_JAX
     ]
-    plugins = [wheel for name in JAX_PLUGINS for wheel in _offered(index.mac_wheels(name, pythons))]
-    wheels = sorted([*jaxes, *jaxlibs, *plugins], key=lambda w: (*_release_of(w), w.python, w.filename))
-    with ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
-        return list(pool.map(read, [list(group) for _, group in itertools.groupby(wheels, _release_of)]))
-
-
-def _release_of(wheel: Wheel) -> tuple[str, str, Version]:
-    return wheel.name, wheel.machine, wheel.version
-
-
-def _offered(wheels: Iterable[Wheel]) -> list[Wheel]:
-    """What an installer picks from. jax-mps publishes a pre-release for nearly every commit."""
-    return [wheel for wheel in wheels if not wheel.is_yanked and not wheel.version.is_prerelease]
+    plugins = [wheel for name in JAX_PLUGINS for wheel in offered(index.mac_wheels(name, pythons))]
+    return read_releases([*jaxes, *jaxlibs, *plugins], lambda own: _read_release(own, store), progress)
 
 
 def _read_release(wheels: Sequence[Wheel], store: Store) -> Release:

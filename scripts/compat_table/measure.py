@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import email
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -116,10 +117,32 @@ def _read_release(wheels: Sequence[Wheel], store: Store) -> Release:
     )
 
 
-def declared_requirements(metadata: str, python: Version, machine: str) -> dict[str, str]:
+def offered(wheels: Iterable[Wheel]) -> list[Wheel]:
+    """What an installer picks from. jax-mps publishes a pre-release for nearly every commit."""
+    return [wheel for wheel in wheels if not wheel.is_yanked and not wheel.version.is_prerelease]
+
+
+def read_releases(
+    wheels: Iterable[Wheel], read: Callable[[Sequence[Wheel]], Release], progress: Callable[[str], None]
+) -> list[Release]:
+    """`read` gets the wheels of one version for one CPU, oldest Python first."""
+
+    def release_of(wheel: Wheel) -> tuple[str, str, Version]:
+        return wheel.name, wheel.machine, wheel.version
+
+    def announced(own: Sequence[Wheel]) -> Release:
+        progress(f"reading {own[0].name} {own[0].version} ({own[0].machine})")
+        return read(own)
+
+    ordered = sorted(wheels, key=lambda wheel: (*release_of(wheel), wheel.python, wheel.filename))
+    with ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
+        return list(pool.map(announced, [list(own) for _, own in itertools.groupby(ordered, release_of)]))
+
+
+def declared_requirements(metadata: str, python: Version, machine: str, extra: str = "") -> dict[str, str]:
     """The specifiers that an installer applies on that Mac, by package, lower bounds first."""
     mac = {
-        "extra": "",
+        "extra": extra,
         "implementation_name": "cpython",
         "os_name": "posix",
         "platform_machine": machine,

@@ -83,6 +83,10 @@ MESSAGES = {
     "broken-binary": tuple(
         symbol_missing(f"{SITE}/{name}/_c.so", "_CFRetain") for name in ("grpc", "psycopg2")
     ),
+    "companion-broken": tuple(
+        f"AttributeError: module '{name}' has no attribute 'load'"
+        for name in ("tensorflow_datasets", "datasets")
+    ),
     "pyarrow-clash": quiet_after(
         TORCH, "libc++abi: std::__1::system_error: mutex lock failed: Invalid argument"
     ),

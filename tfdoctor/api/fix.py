@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
 from tfdoctor.api.display import Report
 from tfdoctor.api.judging import Progress
-from tfdoctor.api.undo import Confirm, Examiner, restoring, undo_last_fix
+from tfdoctor.api.undo import Confirm, Examiner, python_to_undo, restoring, undo_last_fix
 from tfdoctor.apply import journal
 from tfdoctor.apply.journal import locked
-from tfdoctor.apply.transaction import Transaction, Workbench
+from tfdoctor.apply.resolver import conflicts_in, made_whole
+from tfdoctor.apply.transaction import Transaction, undo_warnings
+from tfdoctor.apply.workbench import Workbench
+from tfdoctor.diagnose.outcomes import Fault, to_finding
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.gather.environment.facts import current_folder
 from tfdoctor.gather.environment.host import gather_host
@@ -28,6 +31,7 @@ from tfdoctor.records.report import Plan, Repair
 from tfdoctor.stacks.tensorflow import TENSORFLOW
 from tfdoctor.stacks.tensorflow.found import wants_gpu
 from tfdoctor.stacks.tensorflow.gpu import RETRAIN
+from tfdoctor.stacks.tensorflow.releases import OTHER_BACKENDS
 
 _CPU_MARK_TEXT = "The CPU was chosen for this environment. `tfdoctor fix --gpu` takes that back.\n"
 _MAY_ADD_WORKAROUND = "If the GPU then drops activations, a start-up file that cures that is added too."
@@ -61,6 +65,7 @@ def fix(
     examiner = Examiner(host, request, ids_to_ignore(ignore), timeout, progress)
     current_folder()
     # The packages are read only under the lock, since another fix may be changing them.
+    python = python_to_undo(python) if undo else python
     choice = choose_interpreter(None if python is None else os.fspath(python))
     interpreter = gather_interpreter(choice, host, timeout)
     with locked(interpreter.prefix, lambda: progress("waiting for another tfdoctor fix")):
@@ -86,19 +91,26 @@ def _fix(examiner: Examiner, python: str, confirm: Confirm, remember: bool) -> R
         return replace(
             before, repair=Repair(False, notes=("Nothing was changed: this needs an edit by hand.",))
         )
-    proposal = replace(before, plan=_proposed(setup, recipe))
     bench = Workbench(setup, examiner.look, examiner.progress)
     obstacle = None
     try:
         _refuse_unless_possible(bench, recipe)
+        examiner.progress("resolving the packages")
+        recipe = recipe and made_whole(setup, recipe)
     except DoctorError as error:
         obstacle = error
-        proposal = replace(proposal, repair=Repair(False, notes=(f"This can't be applied: {obstacle}.",)))
+    plan, warnings = _proposed(setup, recipe), undo_warnings(bench, recipe)
+    proposal = replace(before, plan=replace(plan, notes=(*plan.notes, *warnings)))
+    if obstacle:
+        on_cpu = before.plan.cpu_alternative if before.plan else None
+        refusal = Repair(False, notes=(f"This can't be applied: {obstacle}.",))
+        proposal = replace(proposal, plan=replace(plan, cpu_alternative=on_cpu), repair=refusal)
     if not confirm(proposal):
-        return replace(proposal, repair=Repair(False, notes=("Nothing was changed.",)))
+        reasons = proposal.repair.notes if proposal.repair else ()
+        return replace(proposal, repair=Repair(False, notes=(*reasons, "Nothing was changed.")))
     if obstacle:
         raise obstacle
-    transaction = Transaction(bench)
+    conflicts, transaction = conflicts_in(setup), Transaction(bench)
     with restoring(transaction):
         python = transaction.carry_out(recipe) if recipe and recipe.commands else python
         if changes_mind or (remember and request.cpu and recipe and recipe.plan.python):
@@ -108,16 +120,27 @@ def _fix(examiner: Examiner, python: str, confirm: Confirm, remember: bool) -> R
         setup, after = (setup, before) if is_unchanged else examiner.check(python, try_workarounds=False)
         after, notes = _work_around(examiner, transaction, setup, after)
     changed = transaction.commit()
+    after = _with_conflicts(
+        after, [text for key, text in conflicts_in(setup).items() if key not in conflicts]
+    )
     remaining = {finding.id for finding in (*after.findings, *after.ignored)}
     cured = [f.id for f in before.findings if f.severity != "info" and f.id not in remaining]
     # Not checked is not cured, unless the plan took away the very thing that was at fault.
     cured = [id for id in cured if id in after.passed or (recipe and id in recipe.plan.cures)]
-    notes = (
-        *notes,
-        *(note for note in (recipe.plan.notes if recipe else ()) if note != RETRAIN or request.cpu),
-    )
-    notes += ("`tfdoctor fix --undo` takes this back.",) if changed else ()
+    stale = (OTHER_BACKENDS, *(() if request.cpu else (RETRAIN,)))
+    notes += tuple(note for note in (recipe.plan.notes if recipe else ()) if note not in stale)
+    notes += ("`tfdoctor fix --undo` takes this back.", *warnings) if changed else ()
     return replace(after, repair=Repair(changed, tuple(transaction.ran), tuple(dict.fromkeys(cured)), notes))
+
+
+def _with_conflicts(report: Report, made: Sequence[str]) -> Report:
+    """No policy may hide a conflict that the fix itself made."""
+    if not made:
+        return report
+    finding = to_finding("dependency-conflict", Fault("made-by-fix", "files", {"unmet": list(made)}))
+    passed = tuple(id for id in report.passed if id != finding.id)
+    fail_on = "error" if report.fail_on == "never" else report.fail_on
+    return replace(report, findings=(finding, *report.findings), passed=passed, fail_on=fail_on)
 
 
 def _made_before(setup: EnvironmentSetup) -> str | None:

@@ -113,7 +113,7 @@ def with_probes(
     with scratch_folder() as folder:
 
         def run(facts: Facts, spec: RunSpec) -> Run:
-            if not spec.rows:
+            if spec.task.startswith("live.") or not spec.rows:
                 return live_run(facts, spec, timeout, progress)
             on_step = _probe_progress(facts, spec, progress)
             return run_probes(facts, spec, folder, timeout or STEP_TIMEOUT, memory_cap, on_step)

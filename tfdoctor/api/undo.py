@@ -14,7 +14,8 @@ from tfdoctor.api.judging import Progress, build_report, examine
 from tfdoctor.apply import journal
 from tfdoctor.apply.commands import CommandError
 from tfdoctor.apply.reversal import Reversal
-from tfdoctor.apply.transaction import Transaction, Workbench
+from tfdoctor.apply.transaction import Transaction
+from tfdoctor.apply.workbench import Workbench
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.gather.environment import layout
 from tfdoctor.gather.environment.facts import gather_environment

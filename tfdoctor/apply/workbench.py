@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from tfdoctor.gather.secrets import scrub_urls
 from tfdoctor.plan.installers.in_place import Command, install
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.render.shell import command_line
+
+_MAC_PYTHON = re.compile(r"^cpython-([\d.]+)-macos-aarch64-none$")
 
 
 @dataclass
@@ -53,4 +56,6 @@ class Workbench:
             variables.pop("VIRTUAL_ENV", None)
             if self.setup.facts.manager.project != os.path.dirname(self.prefix):
                 variables["VIRTUAL_ENV"] = self.prefix
+        if self.setup.facts.host.assumed:  # this machine's Python stands in for the Mac's
+            command = command._replace(words=tuple(_MAC_PYTHON.sub(r"\1", word) for word in command.words))
         return commands.run(command, variables)

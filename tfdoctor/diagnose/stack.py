@@ -19,9 +19,6 @@ from tfdoctor.records.packages import Binary, Distribution
 from tfdoctor.records.report import Finding
 from tfdoctor.records.runs import Probe
 
-if TYPE_CHECKING:
-    pass
-
 
 @dataclass(frozen=True)
 class Release:

@@ -65,6 +65,22 @@ class Bound:
 
 
 @dataclass(frozen=True)
+class CompanionBound:
+    """The versions of a package that those releases of a companion truly work with."""
+
+    package: str
+    releases: SpecifierSet
+    needs: str
+    works: SpecifierSet
+    why: str
+    basis: str
+    sources: tuple[str, ...]
+    instead: SpecifierSet | None = None  # its releases to take where TensorFlow rules `works` out
+    brought_by: SpecifierSet | None = None  # the TensorFlows that install it
+    comes_with: str | None = None  # a package that installs it
+
+
+@dataclass(frozen=True)
 class PairReport:
     """What users say of a pair."""
 

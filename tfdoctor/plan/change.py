@@ -68,6 +68,7 @@ class Change:
     # Packages that an installer moves unasked. A file that pins one must be given this range.
     implied: Mapping[str, SpecifierSet] = field(default_factory=dict)
     options: tuple[str, ...] = ()  # for pip or uv
+    carried: tuple[str, ...] = ()  # the installer's words for packages from a folder or an address
 
     @property
     def requirements(self) -> tuple[str, ...]:
@@ -164,6 +165,7 @@ def _others(
     agreed = sorted(setup.request.policy.versions) if isinstance(setup, EnvironmentSetup) else []
     taken = {PYTHON, *target.bounded, *(name for stack in target.picks for name in stack.own_packages)}
     in_step = {name for stack in target.picks for name in stack.releases.in_step if not setup.agreed(name)}
+    in_step -= {name for name, cure in required.items() if cure.specifier}
     for name in (*agreed, *required):
         if name not in taken | in_step and not any(stack.is_plugin(name) for stack in setup.known_stacks):
             wanted[name] = setup.agreed(name) & (required[name].specifier if name in required else "")

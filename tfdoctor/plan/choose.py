@@ -199,6 +199,7 @@ class _Need:
                     rank = (
                         not is_agreed_python(setup, python),
                         not self._is_agreed(each),
+                        is_new and python == setup.python and self._has_shared_plugin(),
                         (not on_gpu or self.route == "successor") and python not in setup.pythons,
                         preference,
                         bool(demand and each.version and not demand.allows(each.version)),
@@ -209,6 +210,14 @@ class _Need:
                     )
                     found.append((rank, python, each))
         return [(python, each) for _, python, each in sorted(found, key=lambda option: option[0])]
+
+    def _has_shared_plugin(self) -> bool:
+        """One in the user's or Homebrew's site-packages, which every venv of this Python would load."""
+        if not (isinstance(self.setup, EnvironmentSetup) and self.stack.loads_every_plugin):
+            return False
+        interpreter = self.setup.interpreter
+        shared = [each for each in interpreter.scheme_folders if not each.startswith(interpreter.prefix)]
+        return any(each.path.startswith(tuple(shared)) for each in self.setup.facts.packages.plugins)
 
     def _is_avoided(self, combination: Combination) -> bool:
         return any(

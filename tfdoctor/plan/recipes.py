@@ -24,6 +24,8 @@ from tfdoctor.records.cures import AddPlugin, NewEnvironment, StartupFile, Steps
 from tfdoctor.records.report import Finding, Fix, Plan
 from tfdoctor.render.shell import write_file
 
+_BY_HAND_CARRIES_NOTHING = "`tfdoctor fix` also installs your other packages there."
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -145,7 +147,7 @@ def _recipe(
         summary=own_summary or _summary(setup, target, effects),
         commands=(
             *(command for steps in own_steps for command in steps.commands),
-            *(setup.command(*command.words) for command in commands if command.kind != "trial"),
+            *_shown(setup, commands),
         ),
         install=change.requirements,
         remove=change.remove,
@@ -155,6 +157,19 @@ def _recipe(
         notes=tuple(notes),
     )
     return Recipe(plan, commands, change, bool(by_hand))
+
+
+def with_change(setup: Setup, recipe: Recipe, change: Change, notes: Sequence[str]) -> Recipe:
+    """The recipe for a change that a resolver has completed, which therefore breaks nothing."""
+    plan, commands = recipe.plan, tuple(_commands(setup, change))
+    later = plan.commands[len(_shown(setup, recipe.commands)) :]
+    plan = replace(plan, commands=(*_shown(setup, commands), *later), install=change.requirements, breaks=())
+    kept = (note for note in plan.notes if note != _BY_HAND_CARRIES_NOTHING)
+    return Recipe(replace(plan, notes=(*notes, *kept)), commands, change)
+
+
+def _shown(setup: Setup, commands: Sequence[Command]) -> list[str]:
+    return [setup.command(*each.words) for each in commands if each.kind != "trial"]
 
 
 def _drops_plugin(setup: Setup, change: Change) -> bool:
@@ -184,9 +199,7 @@ def _notes_on_python(setup: Setup, target: Target) -> list[str]:
         return [f"The log does not name its Python: these are for {target.python}."] if is_guess else []
     if not is_in_project(setup):
         activate = setup.command(*activation(setup, target.python))
-        return [
-            f"The old one stays as it is. Switch with `{activate}`, and install your other packages there."
-        ]
+        return [f"The old one stays as it is. Switch with `{activate}`.", _BY_HAND_CARRIES_NOTHING]
     if not isinstance(setup, EnvironmentSetup):
         return [f"First see that pyproject.toml allows Python {target.python}."]
     kept = f"The old one is kept as {setup.path(setup.manager.spare_prefix)}."
@@ -199,5 +212,5 @@ def _commands(setup: Setup, change: Change) -> Iterator[Command]:
     if is_in_project(setup):
         return change_unseen_project(setup, change)
     if change.target.new_environment:
-        return make_environment(setup, change.target.python, change.requirements)
+        return make_environment(setup, change.target.python, (*change.requirements, *change.carried))
     return change_in_place(setup, change)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -93,3 +94,4 @@ class Packages:
     modules: tuple[Module, ...] = ()
     tensorflow_libraries: tuple[Binary, ...] = ()
     plugins: tuple[Plugin, ...] = ()
+    companion_links: Mapping[str, Link] = field(default_factory=dict)  # by distribution

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import gc
+import importlib
 from typing import Any
 
-from .loading import import_tensorflow, relative_error
+from .loading import import_tensorflow, prepare_import, relative_error
 from .session import Session
 
 
@@ -22,6 +24,19 @@ def check(session: Session) -> None:
     if session.step("matmul", lambda: _multiply(tf, device)) and devices["gpus"]:
         with_dense = keras is not None and keras["backend"] == "tensorflow"
         session.step("activation", lambda: _try_activation(tf, with_dense))
+
+
+def companions(session: Session) -> None:
+    """Each row is "module" or "module:attribute"."""
+    gc.disable()
+    prepare_import(session)
+    for row in session.request["rows"]:
+        session.step(f"importing {row}", functools.partial(_import, *row.split(":")))
+
+
+def _import(module: str, attribute: str = "__name__") -> dict[str, Any]:
+    getattr(importlib.import_module(module), attribute)
+    return {}
 
 
 def _load_keras(tf: Any) -> dict[str, Any]:

@@ -113,7 +113,8 @@ def test_linear_algebra_is_placed_as_on_metal(run):
 
 
 def test_probes_share_one_reference_and_one_child(run):
-    reference, gpu, confirmation, cures = children(run)
+    reference, gpu, confirmation, cures, companions = children(run)
+    assert (companions["rows"], "companion-broken" in run.report["passed"]) == (["tensorboard.default"], True)
     assert (reference["plugin_hidden"], reference["rows"]) == (True, TENSORFLOW_PROBES)
     assert {row.partition("/")[0] for row in gpu["rows"]} == set(TENSORFLOW_PROBES)
     assert confirmation["rows"] == ["grouped-conv/keras-conv1d"]

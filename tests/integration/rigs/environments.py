@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from tests.integration.rigs.horizon import within_the_table
 from tests.integration.rigs.pythons import python, uv
 from tests.support import CACHE
 
@@ -82,7 +83,8 @@ def new_environment(root, python_version, mac=None):
 
 def shared_environment(python_version, *requirements, mac=None):
     """Never change the result: `copy` it first."""
-    digest = hashlib.sha256(repr((python_version, requirements, mac)).encode()).hexdigest()[:12]
+    recipe = python_version, requirements, mac, within_the_table(CACHE)
+    digest = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
     root = CACHE / f"{mac or 'native'}-{python_version}-{digest}"
     CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{root}.lock"):

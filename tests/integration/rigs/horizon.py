@@ -19,6 +19,7 @@ def within_the_table(folder):
         f"{name}<={max(each.version for each in known if not each.version.is_prerelease)}\n"
         for name, known in builds.items()
     )
+    text += "setuptools<82\n"  # or TensorBoard is broken in every environment
     path = folder / f"ceilings-{hashlib.sha256(text.encode()).hexdigest()[:12]}.txt"
     folder.mkdir(parents=True, exist_ok=True)
     own = path.with_suffix(f".{os.getpid()}")  # another worker may be reading it

@@ -11,8 +11,8 @@ from tests.integration.rigs.horizon import within_the_table
 from tests.support import CACHE
 
 
-def uv(*args, env=None, cwd=None, input=None):
-    if args[:2] in (("pip", "install"), ("pip", "compile")):
+def uv(*args, env=None, cwd=None, input=None, within_table=True):
+    if within_table and args[:2] in (("pip", "install"), ("pip", "compile")):
         args = (*args, *within_the_table(CACHE))
     run = subprocess.run(
         [find_uv_bin(), *map(str, args)],

@@ -22,9 +22,10 @@ from tfdoctor.knowledge.compat_entries import LinkResult
 from tfdoctor.knowledge.data import parse_yaml
 from tfdoctor.stacks.compat.page import compat_markdown
 from tfdoctor.stacks.jax import table as jax_table
+from tfdoctor.stacks.tensorflow.family import companion_builds
 
 WRITTEN = "format: 1\r\n# Odd   spacing, kept: é\nbounds:   []\nreports: []\nplugin_faults: []\n"
-WRITTEN += "jax_plugins: []\njax_metal: []\njax_bounds: []\njax_faults: []\n\n"
+WRITTEN += "jax_plugins: []\njax_metal: []\njax_bounds: []\njax_faults: []\ncompanion_bounds: []\n\n"
 HOST = "@rpath/_pywrap_tensorflow_internal.so"
 
 
@@ -111,6 +112,7 @@ def index(monkeypatch):
         for python in ("cp39", "cp312"):
             server.add("jaxlib", "0.4.26", python=python)
         server.add("jax-metal", "0.1.0", requires=["jaxlib >=0.4.26", "six"], python="py3")
+        server.add("tensorflow-io", "0.37.1", requires=['tensorflow<2.17,>=2.16; extra == "tensorflow"'])
         monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{server.server_port}/simple/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -186,6 +188,12 @@ def test_jax_is_measured_with_the_rule_that_it_checks_at_import(table, regenerat
     (jax,), (plugin,) = jax_table.builds(compat, "jax"), jax_table.builds(compat, "jax-metal")
     assert jax.requires("jaxlib", "3.9") == SpecifierSet(">=0.4.20,<=0.4.26")
     assert (plugin.pythons, plugin.requires("jaxlib", "3.12")) == (("3.9", "3.12"), SpecifierSet(">=0.4.26"))
+
+
+def test_a_companion_is_measured_with_the_tensorflow_of_its_extra(table, regenerate):
+    regenerate()
+    (build,) = companion_builds(Compat(parse_yaml(table.read_text("utf-8"))), "tensorflow-io", "arm64")
+    assert (build.pythons, build.requires("tensorflow", "3.11")) == (("3.11",), SpecifierSet(">=2.16,<2.17"))
 
 
 def test_a_release_of_jax_changes_its_own_part_and_a_pre_release_nothing(index, table, regenerate):

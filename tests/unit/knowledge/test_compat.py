@@ -18,6 +18,8 @@ reports:
   - {tensorflow: "==2.18.1", plugin: "==1.2.0", outcome: fails, note: crash, sources: [b]}
 plugin_faults:
   - {id: activation-dropped, plugin: ">=1", note: wrong, sources: []}
+companion_bounds: []
+companion_builds: {}
 measured: "2030-01-02"
 builds:
   tensorflow arm64:
@@ -158,6 +160,7 @@ def test_reading_by_section_finds_all_that_a_whole_parse_does():
         "links",
         "uuids",
         *("jax_plugins", "jax_metal", "jax_bounds", "jax_faults", "jax_builds"),
+        *("companion_bounds", "companion_builds"),
     }
     groups = whole["jax_builds"].values()
     assert len(data["jax"]["builds"]) == sum(len(key.split()) for group in groups for key in group)

@@ -35,7 +35,9 @@ def test_the_text_fits_80_columns(text):
 
 def test_the_text_leads_with_what_to_install_and_ends_with_its_date(text):
     first = text.split("\n\n")[0]
-    assert re.search(r"Python 3\.9-3\.12 +tensorflow==2\.1[89]\.1 tensorflow-metal==1\.2\.0\n", first)
+    assert re.search(
+        r"Python 3\.9-3\.12\s+tensorflow==2\.19\.1 tensorflow-metal==1\.2\.0 'setuptools<82'\n", first
+    )
     assert re.search(r"Python 3\.13-3\.\d+ +tensorflow-metal has no wheel for it", first)
     assert load_compat().measured in text.splitlines()[-1]
 

@@ -17,7 +17,9 @@ from tfdoctor.gather.secrets import scrub
 from tfdoctor.knowledge.ranges import parse_version
 from tfdoctor.records.packages import Distribution
 from tfdoctor.stacks import MEMBERS, is_member
+from tfdoctor.stacks.tensorflow.found import COMPANIONS
 
+_OF_THE_STACKS = {*MEMBERS, *COMPANIONS}
 _LONGEST_HEADER = 4 * 1024 * 1024
 _FIELD = re.compile(r"^(name|version|requires-dist):[ \t]*(.*?)\s*$", re.I | re.M)
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
@@ -88,7 +90,7 @@ def _without_credentials(requires: Iterable[str]) -> tuple[str, ...]:
 
 def _requires_member(text: str) -> bool:
     name = _NAME.match(text)
-    return name is not None and "extra" not in text and canonicalize_name(name[0]) in MEMBERS
+    return name is not None and "extra" not in text and canonicalize_name(name[0]) in _OF_THE_STACKS
 
 
 def _is_requirement(text: str) -> bool:

@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from tfdoctor.gather.environment.binaries import read_binary, tensorflow_libraries
+from tfdoctor.gather.environment.binaries import link_plugin, read_binary, tensorflow_libraries
 from tfdoctor.gather.environment.distributions import find_distributions
 from tfdoctor.gather.environment.ownership import OwnedFiles, compare_with_disk, find_overlaps, read_record
-from tfdoctor.gather.environment.plugins import find_plugins
+from tfdoctor.gather.environment.plugins import find_plugins, is_linkable
 from tfdoctor.gather.files import list_folder, same_place
 from tfdoctor.records.machine import Interpreter
-from tfdoctor.records.packages import Distribution, Module, Packages
+from tfdoctor.records.packages import Distribution, Link, Module, Packages
 from tfdoctor.stacks import MODULES, is_member
-from tfdoctor.stacks.tensorflow.found import TENSORFLOWS
+from tfdoctor.stacks.tensorflow.found import NATIVE, TENSORFLOWS
+
+_EXAMPLES = 3
 
 
 def gather_packages(interpreter: Interpreter) -> Packages:
@@ -36,7 +38,24 @@ def gather_packages(interpreter: Interpreter) -> Packages:
     paths = tensorflow_libraries(tensorflow) if tensorflow else []
     libraries = tuple(read_binary(path, interpreter.machine) for path in paths)
     plugins = find_plugins(interpreter, tensorflow, libraries[0] if libraries else None, records)
-    return Packages(tuple(distributions), find_overlaps(records), modules, libraries, plugins)
+    links = {}
+    if tensorflow and libraries and is_linkable(libraries[0], interpreter.machine):
+        links = dict(_companion_links(distributions, tensorflow, interpreter.machine))
+    return Packages(tuple(distributions), find_overlaps(records), modules, libraries, plugins, links)
+
+
+def _companion_links(
+    distributions: list[Distribution], tensorflow: Path, machine: str
+) -> Iterator[tuple[str, Link]]:
+    """One library of ops speaks for its package: all of tensorflow-text's would take over a second."""
+    for distribution in (each for each in reversed(distributions) if each.name in NATIVE):
+        files = read_record(distribution) or {}
+        ops = [name for name in files if "/ops/" in name and not name.endswith(".py")]
+        if largest := max(ops, key=lambda name: files[name].size or 0, default=None):
+            link = link_plugin(tensorflow, Path(distribution.folder, largest), machine)
+            # Any other name that the model can't place, such as _iconv, is the system's.
+            theirs = [name for name in link.missing_symbols if name.startswith(("__Z", "_TF_"))]
+            yield distribution.name, replace(link, missing_symbols=tuple(theirs[:_EXAMPLES]))
 
 
 def _conda_package(distribution: Distribution, conda_records: list[str]) -> str | None:

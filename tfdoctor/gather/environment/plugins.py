@@ -34,7 +34,7 @@ def find_plugins(
     for path, by_variable in _candidates(interpreter, tensorflow):
         binary = read_binary(Path(path), interpreter.machine)
         plugin = Plugin(path, os.path.realpath(path), binary, _digest(path), by_variable=by_variable)
-        if tensorflow and core and all(_is_linkable(b, interpreter.machine) for b in (core, binary)):
+        if tensorflow and core and all(is_linkable(b, interpreter.machine) for b in (core, binary)):
             plugin = replace(plugin, link=link_plugin(tensorflow, Path(path), interpreter.machine))
         plugins.append(_with_owner(plugin, records))
     return tuple(plugins)
@@ -59,7 +59,7 @@ def _libraries(folder: str, interpreter: Interpreter) -> list[str]:
     return [os.path.join(folder, name) for name in list_folder(folder) if re.fullmatch(pattern, name)]
 
 
-def _is_linkable(binary: Binary, machine: str) -> bool:
+def is_linkable(binary: Binary, machine: str) -> bool:
     return binary.system == "Darwin" and machine in binary.machines and not binary.problem
 
 

@@ -9,9 +9,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from tfdoctor.diagnose.probes import Job
 from tfdoctor.gather.secrets import scrub
 from tfdoctor.process.supervise import Ending, supervise
 from tfdoctor.process.watchdog import scratch_folder, temporary_files_in
@@ -19,6 +18,9 @@ from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.facts import Facts
 from tfdoctor.records.runs import GPU_GAVE_UP, Outcome, Run, RunSpec, Step
 from tfdoctor.stacks.tensorflow.workarounds import WORKAROUNDS
+
+if TYPE_CHECKING:
+    from tfdoctor.diagnose.probes import Job
 
 TOO_OLD = "tfdoctor: too old:"
 _BOOT = Path(__file__).resolve().parents[2] / "worker" / "boot.py"
@@ -55,6 +57,7 @@ def run_worker(
     workarounds = [WORKAROUNDS[name] for name in (*names, spec.workaround or "") if name in WORKAROUNDS]
     request = {
         "task": spec.task,
+        **({} if job else {"rows": spec.rows}),
         "plugin_hidden": spec.plugin_hidden,
         "optimizer_options": dict(item for each in workarounds for item in each.optimizer_options.items()),
         "team_workarounds": names,

@@ -121,7 +121,7 @@ def _native_pythons(host: Host) -> dict[str, str]:
 
 
 _DEFAULT = "tensorflow"
-_KNOWN = (_DEFAULT, "jax", "torch", "numpy", "openvino")
+_KNOWN = (_DEFAULT, "jax", "torch", "mlx", "numpy", "openvino")
 
 
 def configured_backend() -> str:

@@ -36,13 +36,13 @@ def install(*words: str) -> Command:
 
 _FIRST_PIP_FOR_BIG_SUR = Version("20.3")
 _FIRST_PIP_WITH_DRY_RUN = Version("22.2")
-_UV_PLATFORMS = {"arm64": "aarch64-apple-darwin", "x86_64": "x86_64-apple-darwin"}
+UV_PLATFORMS = {"arm64": "aarch64-apple-darwin", "x86_64": "x86_64-apple-darwin"}
 
 
 def uv_platform(setup: Setup) -> tuple[str, ...]:
     """Where this machine's Python stands in for a Mac's, uv must be told to take the Mac's wheels."""
     stands_in = setup.interpreter and setup.interpreter.stands_in
-    return ("--python-platform", _UV_PLATFORMS[setup.platform.machine]) if stands_in else ()
+    return ("--python-platform", UV_PLATFORMS[setup.platform.machine]) if stands_in else ()
 
 
 def _lacks_pip(setup: Setup) -> bool:

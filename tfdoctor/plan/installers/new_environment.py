@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tfdoctor.diagnose.setups import Setup
-from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.knowledge.ranges import series
 from tfdoctor.plan.installers.in_place import Command, install, uv_platform
 from tfdoctor.render.shell import short_path
@@ -19,12 +18,7 @@ def new_place(setup: Setup, version: str) -> str:
 
 def uv_python_request(setup: Setup, version: str) -> str:
     """An Intel uv, or an Intel Python on PATH, would otherwise give an Intel Python."""
-    is_native = (
-        isinstance(setup, EnvironmentSetup)
-        and not setup.facts.host.emulated
-        and setup.interpreter.machine == "arm64"
-    )
-    return f"cpython-{version}-macos-aarch64-none" if setup.mac == "arm64" and not is_native else version
+    return f"cpython-{version}-macos-aarch64-none" if setup.mac == "arm64" else version
 
 
 def python_at_hand(setup: Setup, version: str) -> str | None:

@@ -12,11 +12,14 @@ from tfdoctor.knowledge.compat_entries import Build
 from tfdoctor.knowledge.ranges import spelled
 from tfdoctor.stacks.compat import summary
 from tfdoctor.stacks.jax import table as jax_table
+from tfdoctor.stacks.tensorflow.family import companion_bounds, companion_builds
+from tfdoctor.stacks.tensorflow.found import COMPANIONS
 
 
 def compat_json(compat: Compat) -> dict[str, Any]:
     names = (*MAC_TENSORFLOWS, PLUGIN)
     builds = [build for machine in MACHINES for name in names for build in compat.builds(name, machine)]
+    companions = (b for name in COMPANIONS for cpu in MACHINES for b in companion_builds(compat, name, cpu))
     return {
         "schema": 1,
         "measured": compat.measured,
@@ -43,6 +46,10 @@ def compat_json(compat: Compat) -> dict[str, Any]:
         "reports": [_plain(report) for report in compat.all_reports()],
         "plugin_faults": [_plain(fault) for fault in compat.all_plugin_faults()],
         "bounds": [_plain(bound) for bound in compat.all_bounds()],
+        "companions": {
+            "bounds": [_plain(bound) for bound in companion_bounds(compat)],
+            "builds": [_build(build) for build in dict.fromkeys(companions)],
+        },
         "jax": {
             "install": [_plain(each) for machine in MACHINES for each in summary.jax_advice(compat, machine)],
             "plugins": [_plain(plugin) for plugin in jax_table.plugins(compat).values()],

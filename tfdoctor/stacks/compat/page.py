@@ -14,6 +14,8 @@ from tfdoctor.knowledge.ranges import spelled
 from tfdoctor.stacks.compat import summary
 from tfdoctor.stacks.compat.summary import MACS, span
 from tfdoctor.stacks.jax import table as jax_table
+from tfdoctor.stacks.tensorflow.family import companion_bounds, companion_builds
+from tfdoctor.stacks.tensorflow.found import COMPANIONS
 
 
 def compat_markdown(compat: Compat) -> str:
@@ -24,7 +26,7 @@ def compat_markdown(compat: Compat) -> str:
         "`scripts/regenerate_compat.py` writes this page from `compat.yaml`, which also has the "
         "pre-releases, the declared requirements and each pair's first missing symbol.",
     ]
-    for section in (_advice, _grids, _written, _wheels, _jax, _jax_wheels):
+    for section in (_advice, _grids, _written, _companions, _wheels, _jax, _jax_wheels):
         lines += section(compat)
     return "\n".join(lines) + "\n"
 
@@ -88,6 +90,24 @@ def _written(compat: Compat) -> Iterator[str]:
         tensorflow = _code(bound.tensorflow) + (f" on {MACS[bound.mac]}" if bound.mac else "")
         package = bound.package + (f", under NumPy {_code(bound.under_numpy)}" if bound.under_numpy else "")
         yield _row(tensorflow, package, _code(bound.works), bound.why, bound.basis, _sources(bound.sources))
+
+
+def _companions(compat: Compat) -> Iterator[str]:
+    def cells(build: Build) -> tuple[str, ...]:
+        needs = [f"`{name}{spelled(each)}`" for name, each in build.requirements(build.pythons[-1]).items()]
+        return build.name, span(build.pythons), ", ".join(needs)
+
+    yield "\n## Companions"
+    yield "\nWhat they need, and don't declare:"
+    yield _header("Package", "Releases", "Needs", "Why", "How it is known", "Sources")
+    for each in companion_bounds(compat):
+        needs = f"`{each.needs}{spelled(each.works)}`"
+        yield _row(each.package, _code(each.releases), needs, each.why, each.basis, _sources(each.sources))
+    yield "\nThe releases that Apple silicon can install, and the TensorFlow that each is for:"
+    yield _header("Versions", "Package", "Python", "Needs")
+    builds = (build for name in COMPANIONS for build in companion_builds(compat, name, "arm64"))
+    for row, run in itertools.groupby(builds, cells):
+        yield _row(span([build.version for build in run]), *row)
 
 
 def _wheels(compat: Compat) -> Iterator[str]:

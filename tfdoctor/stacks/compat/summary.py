@@ -14,6 +14,7 @@ from tfdoctor.knowledge.compat_entries import Build
 from tfdoctor.knowledge.ranges import is_within, simplest, spelled
 from tfdoctor.stacks.jax import table as jax_table
 from tfdoctor.stacks.jax.found import JAX_MEMBERS
+from tfdoctor.stacks.tensorflow.family import companion_bounds
 from tfdoctor.stacks.tensorflow.releases import best_pair, true_range
 
 MACS = {"arm64": "Apple silicon", "x86_64": "Intel"}
@@ -78,7 +79,8 @@ def _caps(compat: Compat, tensorflow: Build, python: str) -> list[str]:
         works = true_range(compat, tensorflow.version, package, tensorflow.machine)
         if declared is not None and not is_within(declared, works):
             caps.append(package + spelled(simplest(works)))
-    return caps
+    brought = [b for b in companion_bounds(compat) if b.brought_by and tensorflow.version in b.brought_by]
+    return caps + [bound.needs + spelled(bound.works) for bound in brought]
 
 
 def grid(compat: Compat, machine: str) -> Grid:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from tfdoctor.diagnose.probes import Prober
 from tfdoctor.diagnose.registry import Check, Message, registered
 from tfdoctor.diagnose.setups import Package, Setup
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
@@ -32,6 +31,9 @@ from tfdoctor.stacks.jax.found import (
 from tfdoctor.stacks.jax.live import JaxLive
 from tfdoctor.stacks.jax.releases import JaxReleases
 from tfdoctor.stacks.jax.resolution import JaxResolution
+
+if TYPE_CHECKING:
+    from tfdoctor.diagnose.probes import Prober
 
 
 def _probe(id: str, about: str, *raises: str) -> Probe:

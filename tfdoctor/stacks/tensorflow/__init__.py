@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from tfdoctor.diagnose.probes import Prober
 from tfdoctor.diagnose.registry import Check, Message, registered
 from tfdoctor.diagnose.setups import Package, Setup
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
@@ -16,7 +15,7 @@ from tfdoctor.knowledge.compat_entries import BOUNDED
 from tfdoctor.records.cures import Cure, DropPlugin
 from tfdoctor.records.packages import Binary, Distribution
 from tfdoctor.records.runs import Probe
-from tfdoctor.stacks.tensorflow import dependencies, gpu, install, plugin
+from tfdoctor.stacks.tensorflow import companions, dependencies, gpu, install, plugin
 from tfdoctor.stacks.tensorflow.found import (
     APPLE_DEPENDENCIES,
     MEMBERS,
@@ -30,8 +29,11 @@ from tfdoctor.stacks.tensorflow.found import (
     tensorflows,
 )
 from tfdoctor.stacks.tensorflow.live import TensorFlowLive
-from tfdoctor.stacks.tensorflow.releases import TensorFlowReleases
+from tfdoctor.stacks.tensorflow.releases import RELEASES
 from tfdoctor.stacks.tensorflow.resolution import Resolution
+
+if TYPE_CHECKING:
+    from tfdoctor.diagnose.probes import Prober
 
 
 def _probe(id: str, about: str, *raises: str) -> Probe:
@@ -47,9 +49,9 @@ class TensorFlow(PythonStack):
     bounded = BOUNDED
     members = MEMBERS
     modules = MODULES
-    checks = registered(Check, install, plugin, dependencies, gpu)
+    checks = registered(Check, install, plugin, dependencies, companions, gpu)
     resolver = Resolution
-    releases = TensorFlowReleases()
+    releases = RELEASES
     live = TensorFlowLive()
     signs: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "tensorflow": ("tensorflow", "metal_plugin"),

@@ -19,6 +19,7 @@ from tfdoctor.records.cures import Avoid, Cure, MeetRequirements, Require, Steps
 from tfdoctor.stacks.tensorflow.found import (
     APPLE_DEPENDENCIES,
     COMPANIONS,
+    IN_STEP,
     KERASES,
     MEMBERS,
     NO_VERSION,
@@ -142,7 +143,7 @@ def _uses_legacy_keras(setup: Setup) -> bool:
     return setup.shell.variables.get("TF_USE_LEGACY_KERAS") in ("1", "true", "True")
 
 
-@check("dependency-conflict", after=_NO_TENSORFLOW, reads=COMPANIONS)
+@check("dependency-conflict", after=_NO_TENSORFLOW, reads=IN_STEP)
 def dependency_conflict(setup: Setup) -> Outcomes:
     tensorflow, ml_dtypes = tensorflow_of(setup), setup.packages.get("ml-dtypes")
     if tensorflow is None or tensorflow.version is None or not tensorflow.is_wheel:
@@ -167,7 +168,7 @@ def dependency_conflict(setup: Setup) -> Outcomes:
 
 
 def _unmet(setup: Setup, tensorflow: Package) -> Iterator[Unmet]:
-    """Less what the checks of NumPy, protobuf and Keras judge."""
+    """Less what the checks of NumPy, protobuf, Keras and the companions judge."""
     for member in (
         each for each in setup.packages.values() if each.name in MEMBERS or may_be_plugin(each.name)
     ):
@@ -176,7 +177,8 @@ def _unmet(setup: Setup, tensorflow: Package) -> Iterator[Unmet]:
             continue  # a forwarding wheel, or one that was overwritten
         for name, wanted in _requirements(setup, member).items():
             offered, installed = setup.provider(name), member.distribution
-            if is_tensorflow and name in OWN_CHECKS:
+            is_companions = member.name in COMPANIONS and name in TENSORFLOWS
+            if (is_tensorflow and name in OWN_CHECKS) or is_companions:
                 continue
             if offered:
                 is_met = offered.may_be(wanted) or (is_tensorflow and member.is_newer_than_table)
@@ -187,7 +189,7 @@ def _unmet(setup: Setup, tensorflow: Package) -> Iterator[Unmet]:
 
 
 def _requirements(setup: Setup, member: Package) -> Mapping[str, SpecifierSet]:
-    if member.name in COMPANIONS and member.version and not member.distribution:
+    if member.name in IN_STEP and member.version and not member.distribution:
         return {"tensorflow": SpecifierSet(f"=={series(member.version)}.*")}
     return setup.requirements(member)
 

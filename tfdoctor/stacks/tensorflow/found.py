@@ -30,9 +30,25 @@ TENSORFLOWS = (
 KERASES = ("keras", "keras-nightly")
 
 # Released in step with TensorFlow's minor version.
-COMPANIONS = ("tf-keras", "tensorflow-text")
+IN_STEP = ("tf-keras", "tensorflow-text")
+# The rest of the family, each with an import that shows whether it works.
+COMPANIONS = {
+    "tensorboard": "tensorboard.default",
+    "tensorflow-metadata": "tensorflow_metadata.proto.v0.schema_pb2",
+    "tensorflow-datasets": "tensorflow_datasets:load",  # it hides a failed import, and then lacks this
+    "tensorflow-hub": "tensorflow_hub",
+    "tensorflow-text": "tensorflow_text",
+    "keras-hub": "keras_hub",
+    "tensorflow-probability": "tensorflow_probability:distributions",
+    "tensorflow-decision-forests": "tensorflow_decision_forests",
+    "tensorflow-serving-api": "tensorflow_serving.apis.predict_pb2",
+    "tensorflow-addons": "tensorflow_addons",
+    "tensorflow-io": "tensorflow_io",
+}
+# Their libraries bind to TensorFlow's. Those of tensorflow-addons bring a copy, so they link with any.
+NATIVE = ("tensorflow-text", "tensorflow-decision-forests", "tensorflow-io")
 
-MEMBERS = (*TENSORFLOWS, *KERASES, *COMPANIONS, *BOUNDED, PLUGIN, "h5py", "grpcio")
+MEMBERS = (*TENSORFLOWS, *KERASES, *IN_STEP, *BOUNDED, PLUGIN, "h5py", "grpcio")
 # Built only for Linux or Windows. tensorflow-cpu once had wheels for Intel Macs.
 NOT_FOR_MACS = (
     *(name for name in TENSORFLOWS if name not in (*MAC_TENSORFLOWS, "tf-nightly", "tf-nightly-macos")),
@@ -141,7 +157,20 @@ def wants_gpu(setup: Setup) -> bool:
 def misses_gpu(setup: Setup) -> bool:
     """Whether the lack of a plugin is worth a word: in an environment, unless it is by choice."""
     is_other_stack = tensorflow_of(setup) is None and "jax" in setup.packages
-    return isinstance(setup, EnvironmentSetup) and not setup.chose_cpu and not is_other_stack
+    is_by_choice = setup.chose_cpu or is_other_stack or other_backend(setup)
+    return isinstance(setup, EnvironmentSetup) and not is_by_choice
+
+
+def other_backend(setup: Setup) -> str | None:
+    """MLX or torch, where Keras 3 runs on it. With no TensorFlow to run on, having one is choosing it."""
+    keras = setup.version("keras")
+    installed = (
+        [name for name in ("mlx", "torch") if name in setup.packages] if keras and keras.major > 2 else []
+    )
+    chosen = setup.shell.variables.get("KERAS_BACKEND") or setup.shell.keras_backend
+    if chosen in installed:
+        return chosen
+    return next(iter(installed), None) if not (tensorflows(setup) or plugin_packages(setup)) else None
 
 
 def measured(setup: Setup, step: str, run: RunSpec = MAIN_RUN) -> Mapping[str, Any] | None:

@@ -15,12 +15,14 @@ from tfdoctor.diagnose.setups import Package, Setup, pythons_of
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.diagnose.setups.project import MACS, NO_WHEEL, ProjectSetup
 from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, PLUGIN
-from tfdoctor.records.cures import AddPlugin, DropPlugin, FitPlugin, Reinstall, ReplaceFramework
+from tfdoctor.records.cures import AddPlugin, DropPlugin, FitPlugin, Reinstall, ReplaceFramework, Steps
 from tfdoctor.records.project import PYTHON
+from tfdoctor.render.shell import set_variable
 from tfdoctor.stacks.tensorflow.found import (
     NO_VERSION,
     TENSORFLOWS,
     misses_gpu,
+    other_backend,
     plugin_builds,
     plugin_library,
     plugin_of,
@@ -180,7 +182,13 @@ def tensorflow_missing(setup: EnvironmentSetup) -> Outcomes:
         yield Skip("this Python does not start, so it can't say where its packages are")
     elif not any(each.name == "tensorflow" and not each.local for each in setup.facts.packages.modules):
         evidence = {"python": setup.interpreter.executable}
-        yield Fault("absent", "files", evidence, ReplaceFramework(offers_plugin=True))
+        if not (backend := other_backend(setup)) or "tensorflow" in setup.request.policy.versions:
+            yield Fault("absent", "files", evidence, ReplaceFramework(offers_plugin=True))
+        elif backend != (setup.shell.variables.get("KERAS_BACKEND") or setup.shell.keras_backend):
+            cure = Steps(commands=(set_variable(setup.shell, "KERAS_BACKEND", backend),))
+            yield Fault("unset-backend", "files", {**evidence, "backend": backend}, cure)
+        else:
+            yield Skip(f"Keras runs on {backend} here, and needs no TensorFlow")
 
 
 @check("tensorflow-files-missing", on=EnvironmentSetup)

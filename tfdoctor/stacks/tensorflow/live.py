@@ -12,6 +12,7 @@ from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.records.cures import Cure, DropPlugin, FitPlugin, MeetRequirements, Reinstall, Require, Steps
 from tfdoctor.records.report import Finding
 from tfdoctor.records.runs import Run, RunSpec, Step
+from tfdoctor.stacks.tensorflow.companions import wanted_imports
 from tfdoctor.stacks.tensorflow.dependencies import AWAY_FROM_PYARROW, OWN_CHECKS
 from tfdoctor.stacks.tensorflow.found import MAIN_RUN, TENSORFLOWS, plugin_of, without_plugin
 from tfdoctor.stacks.tensorflow.gpu import NO_GPU, wanted_workaround_runs
@@ -60,7 +61,7 @@ class TensorFlowLive(LiveStage):
     def follow_ups(self, setup: EnvironmentSetup, run: Run) -> list[RunSpec]:
         if run.values("import") is None:
             return [self.hidden_run] if plugin_of(setup) else []
-        return wanted_workaround_runs(setup)
+        return [*wanted_workaround_runs(setup), *wanted_imports(setup)]
 
     def blame(self, setup: EnvironmentSetup) -> tuple[bool | None, str]:
         hidden = setup.run(self.hidden_run)

@@ -17,12 +17,14 @@ from tfdoctor.diagnose.setups.selection import Platform
 from tfdoctor.diagnose.stack import Combination, Effect, Release, Releases
 from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, PLUGIN, Compat, load_compat
 from tfdoctor.knowledge.compat_entries import Build
-from tfdoctor.knowledge.ranges import is_within, parse_version, series
+from tfdoctor.knowledge.ranges import is_below, is_within, parse_version, series
 from tfdoctor.records.cures import Cure, FitPlugin, Reinstall, ReplaceFramework, of_kind
 from tfdoctor.records.packages import Link
 from tfdoctor.stacks.tensorflow.dependencies import FIRST_WITH_KERAS_3
+from tfdoctor.stacks.tensorflow.family import companion_builds, in_the_way, moves_beside
 from tfdoctor.stacks.tensorflow.found import (
     COMPANIONS,
+    IN_STEP,
     TENSORFLOWS,
     is_forwarder,
     plugin_library,
@@ -34,9 +36,12 @@ from tfdoctor.stacks.tensorflow.found import (
 )
 from tfdoctor.stacks.tensorflow.install import OLDEST_MACOS
 
-# The first series of each companion that has a wheel for Apple silicon.
-_COMPANIONS_SINCE = {"tf-keras": Version("2.15"), "tensorflow-text": Version("2.18")}
 _LAST_AS_TENSORFLOW_MACOS = Version("2.15.0")
+_FIRST_PAST_PLUGIN = Version("2.20.0.dev0")
+OTHER_BACKENDS = (
+    "Pure Keras code can instead keep the GPU with `keras[mlx]` or torch (set KERAS_BACKEND). "
+    "tf.GradientTape and TensorFlow's ops don't carry over."
+)
 
 
 class Pair(NamedTuple):
@@ -132,7 +137,7 @@ def _near(setup: Setup, cures: Sequence[Cure]) -> Version | None:
 
 class TensorFlowReleases(Releases):
     plugin_is_usual = True
-    in_step = COMPANIONS
+    in_step = (*IN_STEP, *COMPANIONS)
 
     def pythons(self, machine: str) -> list[str]:
         compat = load_compat()
@@ -167,7 +172,15 @@ class TensorFlowReleases(Releases):
         steps = abs((version.major - near.major) * 100 + version.minor - near.minor) if near else 0
         is_other_plugin = bool(plugin and not setup.packages.get(PLUGIN, Package(PLUGIN)).may_be(plugin.pin))
         newest_plugin = [-part for part in plugin.version.release] if plugin and plugin.version else []
-        return steps, version != near, -version.minor, -version.micro, is_other_plugin, newest_plugin
+        return (
+            len(in_the_way(setup, version)),
+            steps,
+            version != near,
+            -version.minor,
+            -version.micro,
+            is_other_plugin,
+            newest_plugin,
+        )
 
     def true_range(
         self, setup: Setup, combination: Combination, name: str, numpy: Version | None
@@ -180,16 +193,20 @@ class TensorFlowReleases(Releases):
     ) -> dict[str, SpecifierSet]:
         version = combination.version
         if version is None:
-            return {name: SpecifierSet() for name in COMPANIONS if name in required}
-        # Both require `tensorflow` by that name, which would overlap any other build of it.
-        if combination.framework[0].name != "tensorflow" and not isinstance(setup, ProjectSetup):
-            return {}
+            return {name: SpecifierSet() for name in IN_STEP if name in required}
+        (release,), package = combination.framework, tensorflow_of(setup)
+        kept = setup.requirements(package) if package else {}
+        allowed = release.build.requirements(setup.python) if release.build else kept
+        is_staying = package and package.is_pinned and package.version == version and combination.is_kept
+        names = [name for name in COMPANIONS if name in required or not is_staying]
+        moves = dict(moves_beside(setup, version, allowed, names))
+        # These require `tensorflow` by that name, which would overlap any other build of it.
+        if release.name != "tensorflow" and not isinstance(setup, ProjectSetup):
+            return moves
         needed = [name for name in required if name != "tf-keras" or version >= FIRST_WITH_KERAS_3]
-        return {
-            name: SpecifierSet(f"=={series(version)}.*")
-            for name in COMPANIONS
-            if name in (*setup.packages, *needed) and (version >= _COMPANIONS_SINCE[name] or not setup.on_mac)
-        }
+        in_step = [name for name in IN_STEP if name in (*setup.packages, *needed)]
+        own_series = SpecifierSet(f"=={series(version)}.*")
+        return {**{name: own_series for name in in_step if _is_offered(setup, name, own_series)}, **moves}
 
     def leftovers(self, setup: Setup, combination: Combination, cures: Sequence[Cure]) -> Iterator[str]:
         """The distributions of TensorFlow share their files, so one that goes must go first."""
@@ -230,6 +247,27 @@ class TensorFlowReleases(Releases):
         verb = "keep" if plugin_of(setup) and combination.plugin else "use"
         ending = f" and {verb} the {device}" if names_device else ""
         return f"{'Move to' if is_there and effect.cures else 'Install'} {_title(combination)}{ending}"
+
+    def notes(self, setup: Setup, effect: Effect) -> Iterator[str]:
+        version = tensorflow_version(setup)
+        is_past_plugin = Version(setup.python) >= Version("3.13") or (
+            version and version >= _FIRST_PAST_PLUGIN
+        )
+        if is_past_plugin and effect.combination.plugin and setup.mac == "arm64":
+            yield OTHER_BACKENDS
+
+
+RELEASES = TensorFlowReleases()
+
+
+def _is_offered(setup: Setup, name: str, releases: SpecifierSet) -> bool:
+    """A series that is newer than the table is taken to have a wheel."""
+    builds = companion_builds(setup.compat, name, setup.mac) if setup.mac else ()
+    return (
+        not builds
+        or any(build.version in releases for build in builds)
+        or is_below(builds[-1].version, releases)
+    )
 
 
 def _title(combination: Combination) -> str:

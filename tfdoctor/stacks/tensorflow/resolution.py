@@ -17,7 +17,7 @@ from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, MACHINES, PLUGIN, Compat
 from tfdoctor.knowledge.compat_entries import BOUNDED, Build
 from tfdoctor.knowledge.ranges import series
 from tfdoctor.records.project import Entry
-from tfdoctor.stacks.tensorflow.found import COMPANIONS, NOT_FOR_MACS, TENSORFLOWS, is_cuda_library
+from tfdoctor.stacks.tensorflow.found import IN_STEP, NOT_FOR_MACS, TENSORFLOWS, is_cuda_library
 
 
 @dataclass(frozen=True)
@@ -178,7 +178,7 @@ class Resolution(Resolver):
         if code is None:
             return True
         declared = {name: self.declared(code.build, name) for name in BOUNDED}
-        in_step = dict.fromkeys(COMPANIONS, SpecifierSet(f"=={series(code.version)}.*"))
+        in_step = dict.fromkeys(IN_STEP, SpecifierSet(f"=={series(code.version)}.*"))
         return self.python in code.build.pythons and all(
             self.demand(name).meets(specifier)
             for name, specifier in {**declared, **in_step}.items()

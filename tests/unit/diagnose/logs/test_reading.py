@@ -32,7 +32,7 @@ def test_uuids_name_both_builds():
     (finding,) = report.findings
     assert (finding.evidence["plugin"], finding.evidence["missing_symbols"]) == ("1.1.0", [symbol])
     assert "2.18.1" in finding.evidence["tensorflow"]
-    assert report.plan.install == ("tensorflow==2.18.1", "tensorflow-metal==1.2.0")
+    assert report.plan.install == ("tensorflow==2.18.1", "tensorflow-metal==1.2.0", "setuptools<82")
     assert report.plan.cpu_alternative.remove == ("tensorflow-metal",)
 
 

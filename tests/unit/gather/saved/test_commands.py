@@ -41,7 +41,8 @@ def test_what_tfdoctor_knows_stays_in_the_command():
     document, facts = theirs("broken-mac", "pip")
     facts["packages"]["distributions"].append({**facts["packages"]["distributions"][0], "name": "pip"})
     facts["request"]["policy"]["versions"] = {"theirs": "==1"}
-    assert judged(document).plan.commands[-1] == "PATH_TO_ENV/bin/python -m pip install tensorflow==2.19.1"
+    command = "PATH_TO_ENV/bin/python -m pip install tensorflow==2.19.1 'setuptools<82'"
+    assert judged(document).plan.commands[-1] == command
 
 
 @pytest.mark.parametrize("text", ["theirs", "numpy===theirs/x", "numpy==1+theirs.zip"])

@@ -24,13 +24,14 @@ from tfdoctor.records.cures import (
     NewEnvironment,
     Reinstall,
     ReplaceFramework,
+    Require,
     Steps,
 )
 from tfdoctor.records.log import Hit
 from tfdoctor.records.packages import Link
 from tfdoctor.render.shell import set_variable
 from tfdoctor.stacks.tensorflow.dependencies import AWAY_FROM_PYARROW, FIRST_WITH_KERAS_3
-from tfdoctor.stacks.tensorflow.found import tensorflow_version
+from tfdoctor.stacks.tensorflow.found import tensorflow_of, tensorflow_version
 from tfdoctor.stacks.tensorflow.logs.installing import companion
 from tfdoctor.stacks.tensorflow.plugin import what_is_missing
 
@@ -116,9 +117,30 @@ def pyarrow_clash(hit: Hit, setup: LogSetup) -> Fault:
     return seen(hit, AWAY_FROM_PYARROW)
 
 
+_OLDER_METADATA = Require("tensorflow-metadata", "<1.21"), said("Install an older tensorflow-metadata")
+
+
+def _takes_protobuf(setup: LogSetup, version: Version) -> bool:
+    """Where TensorFlow is not known to, a newer protobuf could only move the fault."""
+    tensorflow = tensorflow_of(setup)
+    declared = setup.requirements(tensorflow).get("protobuf") if tensorflow else None
+    return declared is not None and version in declared
+
+
+@message("companion-broken", When.IMPORTING, after=["protobuf-mismatch"], shows=["tensorflow"])
+def companion_broken(hit: Hit, setup: LogSetup) -> Fault:
+    if hit.wording == "log-datasets":
+        return seen(hit, _OLDER_METADATA, causes=["shadowed-import"])
+    return seen(
+        hit, (Require("setuptools", "<82"), said("Install a setuptools that still has pkg_resources"))
+    )
+
+
 @message("protobuf-mismatch", When.IMPORTING)
 def protobuf_mismatch(hit: Hit, setup: LogSetup) -> Fault:
     generated = parse_version(hit.values.get("generated")) if "installed" in hit.values else None
+    if generated and "tensorflow_metadata" in hit.line and not _takes_protobuf(setup, generated):
+        return seen(hit, _OLDER_METADATA)
     if generated:
         return seen(hit, fitting(setup, "protobuf", f">={generated},<{generated.major + 1}"))
     return seen(hit, fitting(setup, "protobuf", "<3.21" if hit.wording == "log-newer" else ""))

@@ -22,7 +22,7 @@ from tfdoctor.plan.installers.projects import is_in_project
 from tfdoctor.records.cures import Cure, MeetRequirements, NewEnvironment, ReplaceFramework, Require
 from tfdoctor.records.log import Clues, Hit
 from tfdoctor.stacks.tensorflow.dependencies import OWN_CHECKS
-from tfdoctor.stacks.tensorflow.found import APPLE_DEPENDENCIES, COMPANIONS, TENSORFLOWS, tensorflow_version
+from tfdoctor.stacks.tensorflow.found import APPLE_DEPENDENCIES, IN_STEP, TENSORFLOWS, tensorflow_version
 from tfdoctor.stacks.tensorflow.releases import best_pair
 
 _FOR_NVIDIA = ("nvidia", "cudatoolkit", "cudnn", "tensorflow-gpu")
@@ -182,7 +182,7 @@ def dependency_conflict(hit: Hit, setup: LogSetup) -> Fault:
             "Loosen the other pin that the message names, or give TensorFlow an environment of its own"
         )
         return seen(hit, (*_FRESH_START, apart) if can_part else None, refused=True)
-    if package in COMPANIONS and needed:
+    if package in IN_STEP and needed:
         return seen(hit, companion(setup, package))
     return seen(hit, put_back(setup) if not package or (needed and package in TENSORFLOWS) else None)
 

@@ -7,10 +7,11 @@ from tfdoctor.diagnose.outcomes import Ledger
 from tfdoctor.diagnose.probes import Diagnosis, Job, Prober, checks_of, not_probed, settle
 from tfdoctor.diagnose.probes.record import asked_probes
 from tfdoctor.diagnose.probes.results import results_of
+from tfdoctor.diagnose.runner import run_checks
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.records.report import Finding, Report
 from tfdoctor.records.runs import RunSpec
-from tfdoctor.stacks.tensorflow import TENSORFLOW
+from tfdoctor.stacks.tensorflow import TENSORFLOW, companions
 from tfdoctor.stacks.tensorflow.found import MAIN_RUN, completed, measured, plugin_of
 from tfdoctor.stacks.tensorflow.probes.findings import explained_by_activation, findings_of, with_tried_cure
 from tfdoctor.stacks.tensorflow.probes.pace import power_state
@@ -26,8 +27,8 @@ class TensorFlowProber(Prober):
     def wanted_run(self, setup: EnvironmentSetup) -> RunSpec | None:
         record = TensorFlowRecord(setup.facts)
         if record.has_begun or may_probe(setup, record.obstacle):
-            return next_run(setup, record)
-        return checks_run(setup)
+            return next_run(setup, record) or _companions_run(setup)
+        return checks_run(setup) or _companions_run(setup)
 
     def job(self, spec: RunSpec, thorough: bool, folder: str) -> Job:
         request = {"rows": spec.rows, "workaround": spec.workaround, "thorough": thorough, "folder": folder}
@@ -50,6 +51,15 @@ class TensorFlowProber(Prober):
         return script_for(report, finding)
 
 
+def _companions_run(setup: EnvironmentSetup) -> RunSpec | None:
+    """Those who ask for only some probes are spared the imports."""
+    is_whole = len(asked_probes(setup.facts, TENSORFLOW)) == len(TENSORFLOW.probes)
+    has_imported = any(run.values("import") for run in setup.facts.runs if not run.spec.plugin_hidden)
+    return (
+        next(iter(companions.wanted_imports(setup, every=True)), None) if is_whole and has_imported else None
+    )
+
+
 def _of_probes(setup: EnvironmentSetup, record: TensorFlowRecord) -> Diagnosis:
     verdicts, ledger = verdicts_of(record), Ledger()
     explained = {verdict.row.probe for verdict in explained_by_activation(verdicts)}
@@ -64,6 +74,8 @@ def _of_probes(setup: EnvironmentSetup, record: TensorFlowRecord) -> Diagnosis:
         ledger.skip("gpu-not-found", "no probe got as far as the GPU")
     if explained and "loss-diverges" not in ledger:
         ledger.skip("loss-diverges", "activation-dropped explains it")
+    if any(run.spec.task == companions.TASK for run in setup.facts.runs):
+        run_checks(setup, [(TENSORFLOW, companions.companion_broken)], ledger)
     settle(ledger, results, TENSORFLOW, _MET_BY_ANY)
     return Diagnosis(ledger, tuple(results), stuck)
 
@@ -82,7 +94,7 @@ def may_probe(setup: EnvironmentSetup, obstacle: str | None) -> bool:
 def checks_run(setup: EnvironmentSetup) -> RunSpec | None:
     """The run of check's that is wanted before the probes, or in their place."""
     wanted = wanted_runs(setup, TENSORFLOW, checks_of(setup, TENSORFLOW))
-    return next((spec for spec in wanted if not spec.workaround), None)
+    return next((spec for spec in wanted if not spec.workaround and spec.task != companions.TASK), None)
 
 
 def why_not_probed(setup: EnvironmentSetup, ledger: Ledger, obstacle: str | None) -> str:

@@ -1,0 +1,45 @@
+title: A package of TensorFlow's family can't work beside this TensorFlow
+severity: warning
+about: >-
+  TensorBoard, tensorflow-hub, tensorflow-datasets, tensorflow-text and their like each work with only some
+  releases of TensorFlow, protobuf and setuptools, and several don't tell the installer which. TensorFlow
+  itself still runs. `check` imports those that the table doubts, and `probe` imports them all.
+fix: Install the releases that go together, or uninstall the package if you don't use it.
+wordings:
+  undeclared:
+    title: "{package} can't be imported"
+    detail: "{companion} needs {needed}{needs}, though it does not say so: {why}."
+  other-release:
+    title: "{package} is for another TensorFlow"
+    detail: "{companion} needs {needed}{needs}, and this is TensorFlow {tensorflow}."
+  other-tensorflow:
+    title: "No release of {package} works with this TensorFlow"
+    detail: >-
+      {companion} needs {needed}{needs}, and this is TensorFlow {tensorflow}. Only another TensorFlow cures
+      that. If you don't use {package}, uninstall it instead.
+    fix: Install {needed}{needs} in an environment of its own, or stop using {package}.
+  link:
+    title: "{package} can't load its libraries"
+    detail: "The libraries of {companion} were built for another TensorFlow than {tensorflow}."
+  import:
+    title: "{package} can't be imported"
+    detail: "Importing {companion} failed: {error}"
+    fix: Run `python -c "import {module}"` to see the whole error, and give that to `tfdoctor explain`.
+  log-setuptools:
+    title: TensorBoard or tensorflow-hub needs an older setuptools
+    detail: They import pkg_resources, which setuptools 82 removed.
+    fix: Install a setuptools before 82.
+  log-datasets:
+    title: tensorflow-datasets did not import whole
+    detail: >-
+      It hides a failed import, and then has no `load`. The usual cause is a tensorflow-metadata that is too
+      new for this TensorFlow's protobuf.
+    fix: Install an older tensorflow-metadata.
+patterns:
+  - line: '(?:tensorboard|tensorflow_hub)[/\\]\w+\.py", line \d+, in [^\n]{1,80}\n[^\n]{0,80}pkg_resources[^\n]{0,80}\n(?:[~^]+\n)?ModuleNotFoundError'
+    wording: log-setuptools
+  - line: "module 'tensorflow_datasets' has no attribute '(?:load|builder|list_builders|features|core)'"
+    wording: log-datasets
+sources:
+  - https://github.com/tensorflow/tensorboard/issues/7064
+  - https://github.com/tensorflow/hub/issues/934
