@@ -5,6 +5,7 @@ import dataclasses
 import importlib
 import inspect
 import json
+import re
 
 import pytest
 import typer.main
@@ -106,9 +107,8 @@ def test_a_saved_report_gets_the_verdict_that_it_got_then(name):
     for distribution in mended["facts"]["packages"]["distributions"]:
         if distribution["name"] == "setuptools":
             distribution["version"] = "80.9.0"
-    now = validate(json.loads(judged(mended).render("json").replace(" 'setuptools<82'", "")))
-    if now["plan"]:
-        now["plan"]["install"] = [each for each in now["plan"]["install"] if each != "setuptools<82"]
+    text = judged(mended).render("json").replace(" 'setuptools<82'", "")
+    now = validate(json.loads(re.sub(r',\s*"setuptools<82"', "", text)))
     assert for_scripts(now) == for_scripts(then)
     for new, old in zip(now["findings"], then["findings"]):
         assert {key: new["evidence"].get(key) for key in old["evidence"]} == old["evidence"]
