@@ -11,6 +11,9 @@ inputs:
   python-version:
     description: The Python to judge for, such as "3.12". By default, each that the files allow.
     default: ""
+  resolve:
+    description: Set to "true" to ask uv what a Mac would get, indirect requirements included.
+    default: "false"
   fail-on:
     description: error, warning or never. By default, the team's policy, or error.
     default: ""
@@ -34,6 +37,7 @@ runs:
       env:
         FILES: ${{ inputs.files }}
         PYTHON_VERSION: ${{ inputs.python-version }}
+        RESOLVE: ${{ inputs.resolve }}
         FAIL_ON: ${{ inputs.fail-on }}
         IGNORE: ${{ inputs.ignore }}
       run: |
@@ -42,6 +46,7 @@ runs:
         words=("--ignore=$IGNORE")
         if [ -n "$PYTHON_VERSION" ]; then words+=("--python-version=$PYTHON_VERSION"); fi
         if [ -n "$FAIL_ON" ]; then words+=("--fail-on=$FAIL_ON"); fi
+        if [ "${RESOLVE:-}" = true ]; then words+=(--resolve); fi
         words+=(--)
         while read -r file; do
           if [ -n "$file" ]; then words+=("$file"); fi

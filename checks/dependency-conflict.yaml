@@ -18,6 +18,11 @@ wordings:
     detail: "No release of {first} can be installed beside {second} on a Mac."
   unmet:
     detail: "{unmet}."
+  unresolved:
+    title: A Mac with Python {pythons} can't install this
+    severity: error
+    detail: "uv finds no releases that fit {file}. {reason}"
+    fix: Loosen the pin that uv names.
   made-by-fix:
     title: This fix has left other packages in conflict
     severity: error

@@ -68,6 +68,10 @@ wordings:
     title: No probe could use the GPU
     detail: A GPU is required (--gpu), and the probes that were asked for need {stack_name}, which is not installed.
     fix: Name other probes, or another environment with --python.
+  nothing-installed:
+    title: A Mac will get no GPU from these files
+    detail: A GPU is required (--gpu), and they install no framework and no plugin.
+    fix: Name the files that do, or add --resolve if another package brings them in.
   not-listed:
     detail: "{plugin} is installed, but TensorFlow lists no GPU, so everything runs on the CPU."
     fix: Run outside any virtual machine or sandbox, or remove the plugin and use the CPU.

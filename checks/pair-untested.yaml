@@ -10,6 +10,11 @@ wordings:
     detail: >-
       The table of {date} does not know TensorFlow {tensorflow} with {plugin}. The nearest pair before it
       loads.
+  project-unpinned:
+    title: Nothing here pins TensorFlow
+    detail: >-
+      It asks for {plugin}, so another package must bring TensorFlow. That is usually the newest one, which
+      the plugin can't load. `--resolve` tells which a Mac gets.
   no-report:
     detail: The table has no report of TensorFlow {tensorflow} with {plugin}.
   other-plugin:

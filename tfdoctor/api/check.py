@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from tfdoctor.api.arguments import StrPath, check_timeout, ids_to_ignore, paths_in, with_policy
 from tfdoctor.api.display import Report
 from tfdoctor.api.judging import Progress, build_report, examine
 from tfdoctor.gather.environment.facts import gather_environment
 from tfdoctor.gather.environment.host import gather_host
-from tfdoctor.records.errors import DoctorError, SavedReportFound
+from tfdoctor.records.errors import DoctorError, MissingFact, SavedReportFound
 from tfdoctor.records.facts import Facts, Request
 from tfdoctor.records.machine import Host
+
+if TYPE_CHECKING:
+    from tfdoctor.api.projects import FileJudge
 
 
 def check(
@@ -25,6 +29,7 @@ def check(
     kernel: str | None = None,
     python_version: str | None = None,
     with_siblings: bool = False,
+    resolve: bool = False,
     static: bool = False,
     gpu: bool = False,
     cpu: bool = False,
@@ -38,23 +43,19 @@ def check(
     """Examines an environment. With `python=None`, it chooses one as the command does.
 
     With `kernel`, it examines what that Jupyter kernel runs. With `files`, it runs nothing: it judges those
-    project files or folders for a Mac, or one saved report again.
+    project files or folders for a Mac, or one saved report again. `resolve` asks uv, over the network.
     Raises DoctorError where the command would print one line and exit with 2.
     """
     ignored = ids_to_ignore(ignore)
     check_timeout(timeout)
     paths = paths_in(files)
     if paths:
-        # Imported late, here and below: together these would slow the start of a plain check by half.
-        from tfdoctor.api.projects import check_files
-
         if before_install or kernel is not None:
             option = "--before-install" if before_install else "--kernel"
             raise DoctorError(f"{option} judges this machine, so it takes no file")
-        request = with_policy(Request(static=True, gpu=gpu, cpu=cpu), near=paths[0])
-        mac = gather_host(platform or "macos-arm64", macos)
+        judge = file_judge(paths, Request(True, gpu, cpu), ignored, platform, macos, python_version)
         try:
-            return check_files(paths, request, mac, python_version, with_siblings, ignored)
+            return replace(judge, with_siblings=with_siblings, resolve=resolve).report(paths)
         except SavedReportFound as found:
             if len(paths) > 1 or os.path.isdir(paths[0]):
                 raise
@@ -63,15 +64,31 @@ def check(
                     f"{found.name} is a saved report, which names its own machine: "
                     "leave out --platform, --macos and --python-version"
                 ) from None
-            return replace(_check_saved(found, gpu, cpu, ignored), fail_on=request.policy.fail_on)
-    if python_version or with_siblings:
-        option = "--python-version" if python_version else "--with-siblings"
+            return replace(_check_saved(found, gpu, cpu, ignored), fail_on=judge.request.policy.fail_on)
+    if python_version or with_siblings or resolve:
+        option = "--python-version" if python_version else "--resolve" if resolve else "--with-siblings"
         raise DoctorError(f"{option} is for project files: name one, or a folder, as in `tfdoctor check .`")
     progress("reading the environment")
     host = gather_host(platform, macos)
     request = with_policy(Request(static or host.assumed, gpu, cpu, before_install))
     with examined(python, kernel, host, request, timeout) as (facts, subject):
         return replace(build_report(*examine(facts, timeout, progress), ignored), subject=subject)
+
+
+def file_judge(
+    paths: Sequence[str],
+    request: Request,
+    ignored: frozenset[str],
+    platform: str | None,
+    macos: str | None,
+    python_version: str | None,
+) -> FileJudge:
+    # Imported late, here and below: together these would slow the start of a plain check by half.
+    from tfdoctor.api.projects import FileJudge
+
+    request = with_policy(request, near=paths[0])
+    request = replace(request, policy=replace(request.policy, ignore=(*request.policy.ignore, *ignored)))
+    return FileJudge(request, gather_host(platform or "macos-arm64", macos), python_version)
 
 
 def _check_saved(found: SavedReportFound, gpu: bool, cpu: bool, ignored: frozenset[str]) -> Report:
@@ -82,7 +99,18 @@ def _check_saved(found: SavedReportFound, gpu: bool, cpu: bool, ignored: frozens
     if gpu or cpu:
         request = replace(saved.facts.request, gpu=gpu, cpu=cpu)
         saved = replace(saved, facts=replace(saved.facts, request=request))
-    return judge_saved(saved, ignored)
+    report = judge_saved(saved, ignored)
+    needed = ("gpu-not-found", "plugin-cannot-load")
+    lacks = [
+        each.reason
+        for each in report.skipped
+        if each.id in needed and each.reason.startswith(MissingFact.LEAD)
+    ]
+    if gpu and lacks and report.ok:
+        raise DoctorError(
+            f"--gpu can't be answered: {lacks[0]}. Save the report again with `tfdoctor report`"
+        )
+    return report
 
 
 @contextmanager

@@ -7,8 +7,10 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tfdoctor.api.arguments import check_timeout, ids_to_ignore, with_policy
+from tfdoctor.api.arguments import StrPath, check_timeout, ids_to_ignore, paths_in, with_policy
+from tfdoctor.api.check import file_judge
 from tfdoctor.api.display import Report
+from tfdoctor.api.fix_files import fix_files
 from tfdoctor.api.judging import Progress
 from tfdoctor.api.undo import Confirm, Examiner, python_to_undo, restoring, undo_last_fix
 from tfdoctor.apply import journal
@@ -41,6 +43,8 @@ def fix(
     python: str | os.PathLike[str] | None = sys.executable,
     *,
     confirm: Confirm,
+    files: StrPath | Iterable[StrPath] = (),
+    python_version: str | None = None,
     gpu: bool = False,
     cpu: bool = False,
     undo: bool = False,
@@ -51,7 +55,7 @@ def fix(
     timeout: float | None = None,
     progress: Progress = lambda doing: None,
 ) -> Report:
-    """Changes the environment, if `confirm` agrees to the report that holds the plan.
+    """Changes the environment, or edits the project `files`, if `confirm` agrees to the plan's report.
 
     Where the plan can't be applied from here, that report's `repair` says why.
     Returns the closing check. Where it fails, it restores what it had changed and raises DoctorError.
@@ -59,6 +63,13 @@ def fix(
     if gpu + cpu + undo > 1:
         raise DoctorError("--gpu, --cpu and --undo exclude each other")
     check_timeout(timeout)
+    if paths := paths_in(files):
+        judge = file_judge(
+            paths, Request(True, gpu, cpu), ids_to_ignore(ignore), platform, macos, python_version
+        )
+        return fix_files(paths, judge, confirm, undo, progress)
+    if python_version:
+        raise DoctorError("--python-version is for project files: name one, as in `tfdoctor fix .`")
     progress("reading the environment")
     host = gather_host(platform, macos)
     request = with_policy(Request(static=static or host.assumed, gpu=gpu, cpu=cpu))

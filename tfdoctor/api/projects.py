@@ -3,28 +3,35 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from tfdoctor.api.display import Report
 from tfdoctor.api.judging import ALL_IGNORED
-from tfdoctor.diagnose.outcomes import Ledger
+from tfdoctor.api.resolving import as_resolved
+from tfdoctor.apply.rewriting import NotEditable, diff_of, edited_files
+from tfdoctor.diagnose.outcomes import Fault, Ledger, to_finding
 from tfdoctor.diagnose.projects import ProjectVerdict, judge_manifest, why_passed_over
 from tfdoctor.diagnose.runner import run_checks
 from tfdoctor.diagnose.setups.project import ProjectSetup
 from tfdoctor.gather.projects.folders import gather_manifests
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.plan.edits import with_edits
+from tfdoctor.records.edits import Edit
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.facts import Request
 from tfdoctor.records.machine import Host
 from tfdoctor.records.project import Manifest
-from tfdoctor.records.report import INTERNAL_ERROR, SEVERITIES, Finding, Skipped
+from tfdoctor.records.report import INTERNAL_ERROR, SEVERITIES, Finding, Fix, Skipped
 from tfdoctor.stacks import STACKS
 from tfdoctor.stacks.julia import JULIA_STACK
 from tfdoctor.stacks.julia.checks import JuliaSetup, shared_plan, why_not_judged
 
 _MACS = {"arm64": "an Apple-silicon Mac", "x86_64": "an Intel Mac"}
+# One line of these may hold several requirements.
+_SHARE_LINES = ("pyproject", "conda", "setup.cfg", "command", "script")
 
 
 @dataclass(frozen=True)
@@ -37,24 +44,40 @@ class _Install:
     pythons: str = ""
 
 
-def check_files(
-    paths: Sequence[str],
-    request: Request,
-    mac: Host,
-    python: str | None,
-    with_siblings: bool,
-    ignore: frozenset[str],
-) -> Report:
-    if python is not None and not re.fullmatch(r"[23]\.\d{1,2}(\.\d+)?", str(python)):
-        raise DoctorError(f"--python-version takes a version such as 3.12, not '{python}'")
-    policy = replace(request.policy, ignore=(*request.policy.ignore, *ignore))
-    request = replace(request, policy=policy)
-    manifests, projects = gather_manifests(paths, policy.versions, with_siblings)
+@dataclass(frozen=True)
+class FileJudge:
+    """The options of `check FILE...`."""
+
+    request: Request
+    mac: Host
+    python: str | None = None
+    with_siblings: bool = False
+    resolve: bool = False
+
+    def __post_init__(self) -> None:
+        if self.python is not None and not re.fullmatch(r"[23]\.\d{1,2}(\.\d+)?", str(self.python)):
+            raise DoctorError(f"--python-version takes a version such as 3.12, not '{self.python}'")
+
+    @property
+    def table_date(self) -> str:
+        return load_compat().measured
+
+    def verdicts(self, manifests: Sequence[Manifest]) -> list[ProjectVerdict]:
+        request, mac, python = self.request, self.mac, self.python
+        return [each for one in manifests for each in judge_manifest(one, STACKS, request, mac, python)]
+
+    def report(self, paths: Sequence[str]) -> Report:
+        return _report(self, paths)
+
+
+def _report(judge: FileJudge, paths: Sequence[str]) -> Report:
+    request, mac, policy = judge.request, judge.mac, judge.request.policy
+    manifests, projects = gather_manifests(paths, policy.versions, judge.with_siblings)
     left_out = {each.file: why for each in manifests if (why := why_passed_over(each, mac))}
     manifests = [each for each in manifests if each.file not in left_out]
-    verdicts = [
-        each for manifest in manifests for each in judge_manifest(manifest, STACKS, request, mac, python)
-    ]
+    verdicts = judge.verdicts(manifests)
+    if judge.resolve:
+        verdicts = [each for verdict in verdicts for each in as_resolved(verdict, judge.verdicts)]
     installs = [install for verdict in verdicts for install in _installs(verdict)]
     found = [finding for verdict in verdicts for finding in with_edits(verdict)]
     ledgers = [verdict.ledger for verdict in verdicts]
@@ -66,7 +89,9 @@ def check_files(
     files = list(dict.fromkeys([*(each.file for each in manifests), *(each.file for each in projects)]))
     # Two files or two extras may give a stack two sets of versions.
     single = installs if len({each.title for each in installs}) == len(installs) else []
-    found = _distinct(found)
+    if request.gpu and not installs:
+        found.append(to_finding("gpu-not-found", Fault("nothing-installed", "files")))
+    found = _with_diffs(_distinct(found), judge)
     findings = tuple(finding for finding in found if finding.id not in policy.ignore)
     passed, skipped = _quiet_checks(ledgers or [_nothing_judged(left_out)], found)
     return Report(
@@ -108,8 +133,48 @@ def _distinct(findings: Iterable[Finding]) -> list[Finding]:
     """Worst first. Two extras, or two files, can lead to the same line."""
     first: dict[object, Finding] = {}
     for finding in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)):
-        first.setdefault((finding.id, finding.location, finding.title), finding)
+        # A warning that edits no line is given once for each file.
+        place: object = finding.location
+        if finding.location and not finding.fix.edit and finding.severity != "error":
+            place = finding.location.file
+        first.setdefault((finding.id, place, finding.title), finding)
     return list(first.values())
+
+
+def _with_diffs(findings: Sequence[Finding], judge: FileJudge) -> list[Finding]:
+    """Two edits of one line would contradict each other, so the later one waits."""
+    fixes: dict[Fix, Fix] = {}
+    taken: set[tuple[str, int | None, str]] = set()
+    for fix in (each.fix for each in findings):
+        if fix.edit and fix not in fixes:
+            lines = {(entry.file, entry.line, entry.name) for entry in fix.edit.replaced}
+            waiting = Fix("`tfdoctor fix` mends this after the edit above.", edit=fix.edit)
+            fixes[fix] = waiting if lines & taken else _with_diff(fix, fix.edit, judge)
+            taken |= lines
+    return [replace(each, fix=fixes.get(each.fix, each.fix)) for each in findings]
+
+
+def _with_diff(fix: Fix, edit: Edit, judge: FileJudge) -> Fix:
+    try:
+        files = edited_files(edit)
+    except NotEditable:
+        summary = re.sub(
+            r"Replace (lines? )(.*) with this", r"On \1\2, write this for those packages", fix.summary
+        )
+        return replace(fix, summary=summary if edit.syntax in _SHARE_LINES else fix.summary, edit=None)
+    diff = "\n".join(
+        filter(None, (diff_of(path, Path(path).read_bytes(), new) for path, new in files.items()))
+    )
+    changed = [
+        line for line in diff.splitlines() if line.startswith(("-", "+")) and line[:4] not in ("--- ", "+++ ")
+    ]
+    if any(re.match(r"-\s*[\w.\"'-]+\s*=\s*\[.*\]", line) for line in changed) and edit.syntax == "pyproject":
+        # The array is on one line, so that line is what replaces it.
+        fix = replace(fix, code="\n".join(line[1:] for line in changed if line[0] == "+"))
+    options = ["--gpu"] * judge.request.gpu + (["--python-version", judge.python] if judge.python else [])
+    options += ["--platform", "macos-x86_64"] * (judge.mac.machine != "arm64")
+    command = shlex.join(["tfdoctor", "fix", edit.file, *options])
+    return replace(fix, summary=f"{fix.summary.rstrip('.')}, or run `{command}`.", diff=diff)
 
 
 def _quiet_checks(ledgers: list[Ledger], found: list[Finding]) -> tuple[tuple[str, ...], tuple[Skipped, ...]]:

@@ -26,6 +26,10 @@ _LOCATIONS = {"uv": "UV", "conda": "CONDA_EXE", "mamba": "MAMBA_EXE", "micromamb
 class CommandError(Exception):
     """The message is the tool's own reason, on one line."""
 
+    def __init__(self, reason: str, output: str = "") -> None:
+        super().__init__(reason)
+        self.output = output
+
 
 def find_program(name: str) -> str | None:
     if os.path.dirname(name):
@@ -49,7 +53,7 @@ def missing_programs(commands: Iterable[Command]) -> list[str]:
     return [program for program in programs if program != "mv" and not find_program(program)]
 
 
-def run(command: Command, variables: Mapping[str, str]) -> str:
+def run(command: Command, variables: Mapping[str, str], folder: str | None = None) -> str:
     """Returns what it printed."""
     own, (program, *arguments) = _split(command)
     try:
@@ -61,7 +65,7 @@ def run(command: Command, variables: Mapping[str, str]) -> str:
                 arguments.append(scratch)
             variables = {**variables, **own, **_PLAIN_OUTPUT, **temporary_files_in(scratch)}
             argv = [find_program(program) or program, *arguments]
-            ending = supervise(argv, timeout=TIMEOUT, variables=variables)
+            ending = supervise(argv, timeout=TIMEOUT, variables=variables, cwd=folder)
     except DoctorError as error:
         raise CommandError(str(error)) from error
     except OSError as error:
@@ -70,7 +74,7 @@ def run(command: Command, variables: Mapping[str, str]) -> str:
         reason = (
             _reason(scrub_urls(ending.output)) or f"{program} ended badly ({ending.signal or ending.how})"
         )
-        raise CommandError(reason)
+        raise CommandError(reason, ending.output)
     return ending.output
 
 

@@ -6,31 +6,26 @@ import ast
 import email
 import os
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
-from packaging.version import Version
-from uv import find_uv_bin
 
 from tfdoctor.apply import commands, journal
 from tfdoctor.apply.commands import CommandError
+from tfdoctor.apply.compiling import Pins, compiled
 from tfdoctor.diagnose.setups import Unmet
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup, installed_package
 from tfdoctor.gather.environment.ownership import metadata_text
 from tfdoctor.gather.secrets import scrub_urls
 from tfdoctor.knowledge.ranges import allows, spelled
 from tfdoctor.plan.change import Change
-from tfdoctor.plan.installers.in_place import UV_PLATFORMS, install
+from tfdoctor.plan.installers.in_place import install
 from tfdoctor.plan.recipes import Recipe, with_change
-from tfdoctor.process.watchdog import scratch_folder
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.packages import Distribution
 
-Pins = dict[str, Version]
 # A new environment has its own, or does without.
 _TOOLS = ("pip", "setuptools", "wheel")
 _PIP_SOURCES = ("index-url", "extra-index-url", "find-links", "constraint")
@@ -64,20 +59,19 @@ def made_whole(setup: EnvironmentSetup, recipe: Recipe) -> Recipe:
     change = recipe.change
     if not (change and change.install) or setup.manager.project:
         return recipe
-    with scratch_folder() as folder:
-        resolver = _Resolver(setup, change, Path(folder))
-        pins = resolver.resolve(())
-        if pins is None:
-            return recipe  # the installer's own trial says why, or it reaches an index that uv can't
-        whole = resolver.carried(pins) if change.target.new_environment else resolver.in_place(pins)
+    resolver = _Resolver(setup, change)
+    pins = resolver.resolve(())
+    if pins is None:
+        return recipe  # the installer's own trial says why, or it reaches an index that uv can't
+    whole = resolver.carried(pins) if change.target.new_environment else resolver.in_place(pins)
     recipe = with_change(setup, recipe, whole, resolver.notes)
     return replace(recipe, plan=replace(recipe.plan, commands=tuple(map(scrub_urls, recipe.plan.commands))))
 
 
 class _Resolver:
-    def __init__(self, setup: EnvironmentSetup, change: Change, folder: Path) -> None:
+    def __init__(self, setup: EnvironmentSetup, change: Change) -> None:
         self.notes: list[str] = []
-        self._setup, self._change, self._folder = setup, change, folder
+        self._setup, self._change = setup, change
         self._sources = list(_pip_sources(setup))
         self._saved = journal.packages_of(setup)
         self._requirements = requirements_in(setup)
@@ -94,28 +88,17 @@ class _Resolver:
 
     def _compile(self, requirements: Sequence[str]) -> Pins | None:
         setup, target = self._setup, self._change.target
-        wanted, limits, result = (self._folder / name for name in ("wanted.in", "limits.txt", "result.txt"))
-        wanted.write_text("\n".join([*self._sources, *requirements]), "utf-8")
-        limits.write_text("\n".join(f"{name}{pin}" for name, pin in self._aliases.items()), "utf-8")
-        # uv prefers the versions that its output file holds already.
-        known = [each for each in setup.packages.values() if each.version and each.name in self._saved]
-        result.write_text("\n".join(f"{each.name}=={each.version}" for each in known), "utf-8")
-        python = target.python if target.new_environment else setup.interpreter.version
-        words = [find_uv_bin(), "pip", "compile", str(wanted), "-c", str(limits), "-o", str(result), "-q"]
-        words += ["--no-annotate", "--python", sys.executable, "--python-version", python]
-        words += ["--python-platform", UV_PLATFORMS[setup.mac]] if setup.mac else []
-        words += ["--index-strategy", "unsafe-best-match"] if self._sources else []  # as pip chooses
+        known = {name: version for name in self._saved if (version := setup.version(name))}
+        options = ["--index-strategy", "unsafe-best-match"] if self._sources else []  # as pip chooses
         # A release that must be compiled first is seldom the one to take.
-        words += [f"--only-binary={each.name}" for each in known if _is_native(setup.installed[each.name])]
-        macos = {"MACOSX_DEPLOYMENT_TARGET": str(setup.macos or "15.0")} if setup.mac else {}
+        options += [f"--only-binary={name}" for name in known if _is_native(setup.installed[name])]
+        platform = replace(setup.platform, python=target.python) if target.new_environment else setup.platform
+        limits = [f"{name}{pin}" for name, pin in self._aliases.items()]
         try:
-            commands.run(install(*words), {**os.environ, **macos})
+            lines = [*self._sources, *requirements]
+            return compiled(lines, platform, constraints=limits, preferred=known, options=options)
         except CommandError:
             return None
-        return {
-            name: Version(text)
-            for name, text in re.findall(r"(?m)^([\w.-]+)==([\w.!+]+)", result.read_text("utf-8"))
-        }
 
     def _movable(self, name: str) -> str:
         """Another major version is another package: tensorflowjs 4 would fall back to 3 unnoticed."""

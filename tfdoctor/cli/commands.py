@@ -45,11 +45,12 @@ def check(
     ] = False,
     platform: options.Platform = None,
     macos: options.Macos = None,
-    python_version: Annotated[
-        Optional[str], with_value("--python-version", "3.12", "Judge project files for this Python.")
-    ] = None,
+    python_version: options.PythonVersion = None,
     with_siblings: Annotated[
         bool, typer.Option("--with-siblings", help="Judge each file as part of its folder, as a hook should.")
+    ] = False,
+    resolve: Annotated[
+        bool, typer.Option("--resolve", help="Ask uv what a Mac would get from the files. Uses the network.")
     ] = False,
     format: options.FormatOption = options.Format.text,
     fail_on: options.FailOnOption = None,
@@ -76,6 +77,7 @@ def check(
             kernel=kernel,
             python_version=python_version,
             with_siblings=with_siblings,
+            resolve=resolve,
             static=static,
             gpu=gpu,
             cpu=cpu,
@@ -90,10 +92,17 @@ def check(
 
 
 def fix(
+    files: Annotated[
+        Optional[list[str]],
+        typer.Argument(
+            metavar="[FILE...]", help="Project files or folders to edit, in place of an environment."
+        ),
+    ] = None,
     python: options.Python = None,
+    python_version: options.PythonVersion = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Apply the plan without asking.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the plan.")] = False,
-    undo: Annotated[bool, typer.Option("--undo", help="Take back the last fix of this environment.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last fix.")] = False,
     gpu: Annotated[
         bool, typer.Option("--gpu", help="Require the GPU, and add the plugin if it is missing.")
     ] = False,
@@ -112,9 +121,13 @@ def fix(
     """Apply the plan that `check` prints, then check again.
 
     Shows the plan and asks first. Restores the environment if the installer fails.
+
+    Given project files, it edits them so that a Mac can install them, and has uv prove that first.
     """
     from tfdoctor.api import fix as api
 
+    if files and python:
+        raise DoctorError("give either project files or --python; for files, --python-version picks a Python")
     # A CI job that is cancelled gets its environment restored too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as spinning:
@@ -134,6 +147,8 @@ def fix(
             report = api.fix(
                 python,
                 confirm=confirm,
+                files=files or (),
+                python_version=python_version,
                 gpu=gpu,
                 cpu=cpu,
                 undo=undo,

@@ -67,3 +67,8 @@ Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Also list what p
 
 def split_ids(values: Optional[list[str]]) -> list[str]:
     return [id.strip() for value in values or () for id in value.split(",") if id.strip()]
+
+
+PythonVersion = Annotated[
+    Optional[str], with_value("--python-version", "3.12", "Judge project files for this Python.")
+]

@@ -77,6 +77,7 @@ def judge_manifest(
         # A Python on which markers leave a stack out says nothing of those on which they don't.
         most = max(map(_wanted, setups))
         setups = [each for each in setups if _wanted(each) == most]
+        allowed[:] = [each.python for each in setups]
         if not named:
             setups = [max(reversed(setups), key=lambda setup: [each.support for each in _resolvers(setup)])]
         yield _verdict([_Trial(setup, diagnose(setup)) for setup in setups], is_named=bool(named))

@@ -100,6 +100,10 @@ class Releases(ABC):
     def plugin_choices(self, setup: Setup, platform: Platform, successor: bool) -> list[list[str]]:
         """Groups of plugins, the preferred group first."""
 
+    def obstacles(self, setup: Setup, combination: Combination) -> int:
+        """How many of the other packages can't be had beside it."""
+        return 0
+
     @abstractmethod
     def distance(self, setup: Setup, combination: Combination, cures: Sequence[Cure]) -> tuple[Any, ...]:
         """Smallest for the one that changes the least, and for the newest among equals."""

@@ -202,6 +202,7 @@ class _Need:
                         is_new and python == setup.python and self._has_shared_plugin(),
                         (not on_gpu or self.route == "successor") and python not in setup.pythons,
                         preference,
+                        releases.obstacles(setup, each),
                         bool(demand and each.version and not demand.allows(each.version)),
                         releases.distance(setup, each, self.cures),
                         python != setup.python,

@@ -44,13 +44,16 @@ _SURNAME = "TFDOCTOR_FAMILY"
 class Family:
     """Starts a child as the leader of a new session. Raises OSError if it can't be started."""
 
-    def __init__(self, argv: Sequence[str], variables: Mapping[str, str] | None) -> None:
+    def __init__(
+        self, argv: Sequence[str], variables: Mapping[str, str] | None, cwd: str | None = None
+    ) -> None:
         self.peak_memory = 0
         self._surname = os.urandom(8).hex()
         self._descendants: set[psutil.Process] = set()
         self.child = subprocess.Popen(
             argv,
             env={**(os.environ if variables is None else variables), _SURNAME: self._surname},
+            cwd=cwd,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -49,6 +49,7 @@ def supervise(
     marker: bytes | None = None,
     on_message: Callable[[bytes], None] = lambda message: None,
     should_stop: Callable[[bytes], bool] | None = None,
+    cwd: str | None = None,
 ) -> Ending:
     """Runs `argv`, and leaves no process behind. Raises OSError if it can't be started.
 
@@ -56,7 +57,7 @@ def supervise(
     Without a `memory_cap`, the child may take three quarters of the machine's memory.
     `should_stop` is shown each line of stderr, on another thread, and stops the child by returning True.
     """
-    family = Family(argv, variables)
+    family = Family(argv, variables, cwd)
     child = family.child
     streams = None
     try:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from tfdoctor.records.cures import Cure
 from tfdoctor.records.facts import Facts, FailOn
 from tfdoctor.records.runs import ProbeResult
+
+if TYPE_CHECKING:
+    from tfdoctor.records.edits import Edit
 
 Severity = Literal["error", "warning", "info"]
 Basis = Literal["observed", "files", "table"]
@@ -39,6 +42,8 @@ class Fix:
     summary: str
     commands: tuple[str, ...] = ()
     code: str | None = None  # lines for the user's script, or for the project file
+    diff: str | None = None  # the same change to the project's files, as a unified diff
+    edit: Edit | None = field(default=None, compare=False, repr=False)  # for `fix`, and not in the JSON
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,7 @@ class Plan:
     notes: tuple[str, ...] = ()
     cpu_alternative: Plan | None = None
     successor: Plan | None = None  # the GPU through a maintained successor to jax-metal
+    diff: str | None = None  # of project files
 
 
 @dataclass(frozen=True)

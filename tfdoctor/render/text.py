@@ -11,6 +11,7 @@ from tfdoctor.render.probes import probe_lines
 from tfdoctor.render.terminal import Terminal, joined
 
 _MARKS = {"error": ("✗", "red"), "warning": ("!", "yellow"), "info": ("•", "blue")}
+_SCREEN = 40  # lines
 _BASES = {
     "observed": "seen here",
     "files": "read from the files on disk",
@@ -19,16 +20,24 @@ _BASES = {
 
 
 def report_text(report: Report, terminal: Terminal, verbose: bool = False) -> str:
-    return joined(_blocks(report, terminal, verbose))
+    """Of a project's many findings, only the first are given in full unless `verbose`."""
+    count = len(report.findings)
+    if verbose or report.facts or report.plan or not any("section" in f.evidence for f in report.findings):
+        return joined(_blocks(report, terminal, verbose, count))
+    texts = (joined(_blocks(report, terminal, verbose, full)) for full in range(min(count, 9), 0, -1))
+    fitting = next((text for text in texts if text.count("\n") <= _SCREEN), None)
+    return fitting or joined(_blocks(report, terminal, verbose, 1))
 
 
-def _blocks(report: Report, terminal: Terminal, verbose: bool) -> Iterator[Iterable[str]]:
+def _blocks(report: Report, terminal: Terminal, verbose: bool, in_full: int) -> Iterator[Iterable[str]]:
     if report.repair:
         yield _repair(report.repair, terminal)
     yield _heading(report, terminal)
     if report.probes:
         yield probe_lines(report, terminal, verbose)
-    yield from (_finding(finding, report, terminal, verbose) for finding in report.findings)
+    yield from (_finding(finding, report, terminal, verbose) for finding in report.findings[:in_full])
+    if rest := report.findings[in_full:]:
+        yield [*terminal.prose("Also (-v gives the details):", style="bold"), *_titles(rest, terminal)]
     if report.status == "ok" and report.all_clear and not report.passed:
         yield terminal.prose(report.all_clear)  # no tick, since nothing was checked
     elif report.status == "ok" and report.all_clear:
@@ -37,6 +46,13 @@ def _blocks(report: Report, terminal: Terminal, verbose: bool) -> Iterator[Itera
     if verbose:
         yield (line for text in _details(report) for line in terminal.item(text))
     yield _footer(report, terminal, verbose)
+
+
+def _titles(findings: Iterable[Finding], terminal: Terminal) -> Iterator[str]:
+    for finding in findings:
+        mark, colour = _MARKS[finding.severity]
+        place = f", at {words.place(finding)}" if finding.location else ""
+        yield from terminal.item(f"{terminal.sign(mark)} {finding.title}{place}  [{finding.id}]", colour)
 
 
 def _shorten(report: Report, text: str) -> str:
@@ -78,8 +94,8 @@ def _finding(finding: Finding, report: Report, terminal: Terminal, verbose: bool
 def _plans(report: Report, terminal: Terminal) -> Iterator[str]:
     for index, plan in enumerate(words.plans(report)):
         lead = f"Or {plan.summary[0].lower()}{plan.summary[1:]}" if index else plan.summary
-        yield from terminal.prose(lead + (":" if plan.commands or index else "."), style="bold")
-        yield from (terminal.verbatim(command, "  ", "cyan") for command in plan.commands)
+        yield from terminal.prose(lead + (":" if words.plan_lines(plan) or index else "."), style="bold")
+        yield from (terminal.verbatim(command, "  ", "cyan") for command in words.plan_lines(plan))
         yield from (line for caveat in words.caveats(plan) for line in terminal.prose(caveat))
 
 

@@ -69,6 +69,8 @@ def quoted(finding: Finding) -> list[str]:
 
 def fix_lines(finding: Finding) -> list[str]:
     code, commands = (finding.fix.code or "").splitlines(), finding.fix.commands
+    if finding.fix.diff:
+        code = [line for line in finding.fix.diff.splitlines() if not line.startswith(("--- ", "+++ ", "@@"))]
     # Without a word between them, a command looks like one more line for the file.
     if code and commands and finding.location:
         return [as_text(line) for line in (*code, "", "# Then run, in the shell:", *commands)]
@@ -96,8 +98,8 @@ def steps(report: Report) -> Iterator[tuple[str, list[str]]]:
             yield f"Cured: {', '.join(repair.cured)}.", []
         yield from ((as_text(note), []) for note in repair.notes)
     for index, plan in enumerate(plans(report)):
-        lead = f"{'Or: ' if index else ''}{plan.summary}{':' if plan.commands else '.'}"
-        yield as_text(lead), list(map(as_text, plan.commands))
+        lead = f"{'Or: ' if index else ''}{plan.summary}{':' if plan_lines(plan) else '.'}"
+        yield as_text(lead), list(map(as_text, plan_lines(plan)))
         yield from ((as_text(caveat), []) for caveat in caveats(plan))
 
 
@@ -105,6 +107,10 @@ def plans(report: Report) -> list[Plan]:
     """The plan, then its alternatives."""
     plan = report.plan
     return list(filter(None, (plan, plan.successor, plan.cpu_alternative))) if plan else []
+
+
+def plan_lines(plan: Plan) -> list[str]:
+    return [*(plan.diff or "").splitlines(), *plan.commands]
 
 
 def caveats(plan: Plan) -> Iterator[str]:

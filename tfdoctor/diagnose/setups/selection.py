@@ -133,6 +133,9 @@ def demands_of(entries: Sequence[Entry], manifest: Manifest) -> dict[str, Demand
 def demand_for(name: str, entries: Iterable[Entry], manifest: Manifest) -> Demand:
     own = [entry for entry in entries if entry.name == name]
     deciding = [entry for entry in own if entry.role in ("override", "replacement")] or own
+    pips = [entry for entry in deciding if entry.origin == "index" and entry.ranges != ("",)]
+    if manifest.syntax == "conda" and pips:  # pip runs after conda, and replaces what does not fit
+        deciding = pips if pips == deciding or not _can_meet_all(deciding) else deciding
     ranges = [SpecifierSet()]
     if deciding and manifest.kind != "requirements":  # of two locked versions, each install gets one
         ranges = [SpecifierSet(each) for entry in deciding for each in entry.ranges]
@@ -141,6 +144,11 @@ def demand_for(name: str, entries: Iterable[Entry], manifest: Manifest) -> Deman
             both = [left & right for left in ranges for right in texts]
             ranges = [each for each in both if intersect(each, each)] or both[:1]
     return Demand(tuple(own), tuple(ranges))
+
+
+def _can_meet_all(entries: Sequence[Entry]) -> bool:
+    both = SpecifierSet(",".join(entry.ranges[-1] for entry in entries))
+    return intersect(both, both)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
+from packaging.version import Version
 
 from tfdoctor.diagnose.projects import ProjectVerdict
 from tfdoctor.diagnose.setups import pythons_of
@@ -24,11 +25,14 @@ from tfdoctor.diagnose.setups.selection import (
 from tfdoctor.knowledge.ranges import allows, is_within, parse_version, spelled
 from tfdoctor.plan.change import Change
 from tfdoctor.plan.choose import choose, package_cures
-from tfdoctor.plan.edits.syntax import Line, joined, mac_markers, python_line, written
+from tfdoctor.plan.edits.syntax import joined, mac_markers, python_line, written
 from tfdoctor.plan.recipes import cured_by, effects_of
 from tfdoctor.records.cures import Require, Restate, of_kind
+from tfdoctor.records.edits import Edit, Line
 from tfdoctor.records.project import PYTHON, Entry, Syntax, names_mac
 from tfdoctor.records.report import Finding, Fix
+
+_PIXI_TARGETS = {"arm64": "osx-arm64", "x86_64": "osx-64"}
 
 
 def with_edits(verdict: ProjectVerdict) -> list[Finding]:
@@ -49,9 +53,15 @@ def with_edits(verdict: ProjectVerdict) -> list[Finding]:
         if shared and finding in (*cured, *restated):
             return shared
         pythons = (cure.specifier for cure in of_kind(Restate, finding.cures) if cure.name == PYTHON)
-        return next(map(editor.python_fix, pythons), finding.fix)
+        is_needed = finding.severity == "error"  # or else other systems would lose a Python for nothing
+        return next((editor.python_fix(each, is_needed) for each in pythons), finding.fix)
 
     return [replace(finding, fix=fix_for(finding)) for finding in verdict.ledger.findings]
+
+
+def repinning(verdict: ProjectVerdict, pins: Mapping[str, str]) -> Edit | None:
+    """Gives Macs these pins."""
+    return _Editor(verdict).rewrite(pins, [], keeps_extras=True).edit
 
 
 class _Editor:
@@ -61,6 +71,7 @@ class _Editor:
         self._source = manifest.source or manifest
         self._entries = Install(self._source, setup.install.sections).entries(setup.platform)
         self._is_generated = manifest.relock is not None and manifest.source is None
+        self._known_pythons = setup.known_stacks[0].releases.pythons(setup.platform.machine)
         self._plugins = [name for stack in setup.known_stacks for name in stack.plugins]
         if self._is_generated:
             written_by_people = (PYTHON, *(name for stack in setup.stacks for name in stack.own_packages))
@@ -82,9 +93,34 @@ class _Editor:
             replaced += [entry for entry in self._entries if entry.name in cure.replaces]
         if not (pins or replaced):
             return None
-        fix = self._rewrite(pins, replaced)
-        notes = () if change is None else self._notes(change, cured)
-        return replace(fix, summary=" ".join([*notes, fix.summary]))
+        if change is None:
+            return self.rewrite(pins, replaced)
+        builds = [r.build for pick in change.target.changed.values() for r in pick.releases if r.build]
+        working = [python for python in pythons_of(builds) if all(python in each.pythons for each in builds)]
+        effects = effects_of(self._setup, change, cured)
+        notes = [note for stack, each in effects.items() for note in stack.releases.notes(self._setup, each)]
+        named = self._verdict.pythons
+        # A lock must hold for the oldest Python that the project allows, so that one must take the pins.
+        if not working or (named[0] if named else self._setup.python) in working:
+            is_capped = bool(working and named and Version(named[-1]) > Version(working[-1]))
+            fix = self.rewrite(pins, replaced, working[-1] if is_capped else None)
+            return replace(fix, summary=" ".join([*notes, fix.summary]))
+        pythons = [python for python in working if python in named] or working
+        # The later Pythons stay allowed, since other systems may be using them.
+        floor = pythons[0] if pythons[0] in named else pythons[-1]
+        is_capped = bool(named) and Version(named[-1]) > Version(pythons[-1])
+        is_open = is_capped and named[-1] == self._known_pythons[-1]
+        allowed = f">={floor}" if is_open else python_range([floor, named[-1] if is_capped else pythons[-1]])
+        line = self._python_line(allowed, pythons[-1]) if named else None
+        is_capped = is_capped and allowed in (line or "")
+        span = pythons[0] + (f" to {pythons[-1]}" if pythons[1:] else "")
+        notes.append(f"Use Python {span}{f': set `{line}`' if line else ''}.")
+        fix, stated = (
+            self.rewrite(pins, replaced, pythons[-1] if is_capped else None),
+            [each for each in self._entries if each.name == PYTHON],
+        )
+        edit = replace(fix.edit, python=(stated[-1], line)) if fix.edit and stated and line else fix.edit
+        return replace(fix, summary=" ".join([*notes, fix.summary]), edit=edit)
 
     def _pins(self, change: Change, cured: Sequence[Finding]) -> tuple[dict[str, str], list[Entry]]:
         """The ranges to write, and the entries that go besides."""
@@ -116,24 +152,6 @@ class _Editor:
                 pins[name] = wanted
         return {name: spelled(specifier) for name, specifier in pins.items()}, replaced
 
-    def _notes(self, change: Change, cured: Sequence[Finding]) -> Iterator[str]:
-        setup, named = self._setup, self._verdict.pythons
-        effects = effects_of(setup, change, cured)
-        for stack, effect in effects.items():
-            yield from stack.releases.notes(setup, effect)
-        builds = [
-            each.build for pick in change.target.changed.values() for each in pick.releases if each.build
-        ]
-        working = [
-            python for python in pythons_of(builds) if all(python in build.pythons for build in builds)
-        ]
-        # A lock must hold for the oldest Python that the project allows, so that one must take the pins.
-        if working and (named[0] if named else setup.python) not in working:
-            pythons = [python for python in working if python in named] or working
-            line = self._python_line(python_range(pythons), pythons[-1]) if named else None
-            span = pythons[0] + (f" to {pythons[-1]}" if pythons[1:] else "")
-            yield f"Use Python {span}{f': set `{line}`' if line else ''}."
-
     def _is_for_macs_only(self, name: str) -> bool:
         return name in self._plugins or any(name in stack.mac_only for stack in self._setup.known_stacks)
 
@@ -141,31 +159,83 @@ class _Editor:
         own = [entry.syntax for entry in self._entries if entry.name == PYTHON]
         return python_line(specifier, own[-1] if own else self._source.syntax, newest)
 
-    def python_fix(self, specifier: str) -> Fix:
+    def python_fix(self, specifier: str, is_needed: bool) -> Fix:
         allowed = pythons_in(Demand(ranges=(SpecifierSet(specifier),)))
-        known = self._setup.known_stacks[0].releases.pythons(self._setup.platform.machine)
+        known = self._known_pythons
         newest = ([python for python in allowed if python in known] or allowed or [specifier])[-1]
         line = self._python_line(specifier, newest)
         if line is None:
             return Fix(f"Use Python {newest} on a Mac.")
-        return self._fix([entry for entry in self._entries if entry.name == PYTHON][-1:], [line], "")
+        own = [entry for entry in self._entries if entry.name == PYTHON][-1:]
+        edit = Edit(self._source.file, self._source.syntax, {}, python=(own[0], line)) if own else None
+        return self._fix(own, [line], "", edit if is_needed else None)
 
-    def _rewrite(self, pins: Mapping[str, str], replaced: Sequence[Entry]) -> Fix:
+    def rewrite(
+        self,
+        pins: Mapping[str, str],
+        replaced: Sequence[Entry],
+        newest: str | None = None,
+        keeps_extras: bool = False,
+    ) -> Fix:
+        """`newest` is the last Python that the pins are for, where the project allows later ones."""
         old = [entry for entry in self._entries if entry.name in pins or entry in replaced]
         # A range in another file or section is narrowed by the new pin, and can stay as it is.
         home = max(reversed(old), key=lambda entry: entry.name in self._plugins, default=None)
         old = [e for e in old if home is None or _place(e) == _place(home) or not _is_harmless(e, pins)]
         syntax = home.syntax if home else self._source.syntax
-        here, others = mac_markers(self._setup.platform.machine)
+        span = (None, None) if syntax in ("pipfile", "pixi") else self._python_span(newest)
+        here, others = mac_markers(self._setup.platform.machine, *span)
         is_marked = any(entry.marker for entry in old) and self._source.syntax != "pixi"
-        is_shared = is_marked or is_installed_elsewhere(self._source, self._setup.python)
-        lines = [line for entry in old if is_shared for line in self._kept(entry, others, syntax, pins)]
+        is_shared = is_marked or any(span) or self._is_installed_elsewhere()
+        if is_shared and syntax in ("conda", "pixi"):  # there the Mac's own lines win over these
+            old = [
+                e for e in old if self._is_for_macs_only(e.name) or (syntax, e.origin) == ("conda", "index")
+            ]
+        new = {}
         for name, specifier in pins.items():
             # A Pipfile has one entry for each name, which every system then shares.
             is_for_all = syntax == "pipfile" and not self._is_for_macs_only(name)
-            lines.append(Line(name, specifier, here if is_shared and not is_for_all else ""))
+            extras = next((e.extras for e in old if e.name == name and keeps_extras), ())
+            new[name] = Line(name, specifier, here if is_shared and not is_for_all else "", extras)
+        kept = {entry: self._kept(entry, others, entry.syntax, pins) if is_shared else [] for entry in old}
+        lines = [*(line for each in kept.values() for line in each), *new.values()]
         lines.sort(key=lambda line: list(pins).index(line.name) if line.name in pins else -1)
-        return self._fix(old, written(joined(lines, here, others), syntax), self._table(syntax, is_shared))
+        replacements: dict[Entry, tuple[Line, ...]] = {}
+        for entry, staying in kept.items():
+            earlier = [e for e in replacements if (e.name, _place(e)) == (entry.name, _place(entry))]
+            pin = [new[entry.name]] if entry.name in new and not earlier else []
+            # One key, or one line that two sections include.
+            twin = next((e for e in replacements if _written_at(e) == _written_at(entry)), entry)
+            both = [*replacements.get(twin, ()), *staying, *pin]
+            replacements[twin] = tuple(joined(both, here, others))
+        added = tuple(line for name, line in new.items() if all(entry.name != name for entry in old))
+        wanted = (e for e in reversed(self._entries) if e.name != PYTHON and e.role != "constraint")
+        beside = home or next((e for e in wanted if e.syntax == syntax), None)
+        target = _PIXI_TARGETS[self._setup.platform.machine] if is_shared and syntax == "pixi" else ""
+        edit = Edit(self._source.file, syntax, replacements, added, beside, target)
+        return self._fix(old, written(joined(lines, here, others), syntax), self._table(syntax, target), edit)
+
+    def _is_installed_elsewhere(self) -> bool:
+        """An environment.yml is, unless it asks for what only a Mac has."""
+        source, python = self._source, self._setup.python
+        if source.syntax != "conda" or names_mac(os.path.basename(source.file)):
+            return is_installed_elsewhere(source, python)
+        on_linux = Install(source, self._setup.install.sections).entries(linux(python))
+        return not any(
+            self._is_for_macs_only(each.name) or each.name == "tensorflow-deps" for each in on_linux
+        )
+
+    def _python_span(self, newest: str | None) -> tuple[str | None, str | None]:
+        """The oldest and newest Python to edit for, where markers give other Pythons other frameworks."""
+        setup = self._setup
+        own = {name for stack in setup.stacks for name in stack.frameworks}
+        markers = [each.marker for each in self._entries if each.name in own and "python" in each.marker]
+        known = self._known_pythons
+        same = [p for p in known if all(holds(each, replace(setup.platform, python=p)) for each in markers)]
+        same = [python for python in same if not newest or Version(python) <= Version(newest)]
+        if not same:
+            return None, None
+        return same[0] if same[0] != known[0] else None, same[-1] if same[-1] != known[-1] else None
 
     def _kept(self, entry: Entry, others: str, syntax: Syntax, pins: Mapping[str, str]) -> list[Line]:
         """What stays of an old line, for other systems."""
@@ -183,14 +253,13 @@ class _Editor:
             kept.append(Line(entry.name, _ranges(entry), marker, entry.extras))
         return kept
 
-    def _table(self, syntax: Syntax, is_shared: bool) -> str:
+    def _table(self, syntax: Syntax, target: str) -> str:
         if syntax != "pixi":
             return " under `pip:`" if syntax == "conda" else ""
         prefix = "tool.pixi." if self._source.file.endswith("pyproject.toml") else ""
-        platform = "osx-arm64" if self._setup.platform.machine == "arm64" else "osx-64"
-        return f" under [{prefix}{f'target.{platform}.' if is_shared else ''}pypi-dependencies]"
+        return f" under [{prefix}{f'target.{target}.' if target else ''}pypi-dependencies]"
 
-    def _fix(self, old: list[Entry], lines: list[str], table: str) -> Fix:
+    def _fix(self, old: list[Entry], lines: list[str], table: str, edit: Edit | None) -> Fix:
         manifest, code = self._setup.manifest, "\n".join(lines)
         if manifest.kind == "listing":
             return Fix("Install these in place of the listed ones.", code=code)
@@ -200,11 +269,18 @@ class _Editor:
             )
         places = "" if table.startswith(" under [") and "target." in table else _places(old)
         lead = f"Replace {places} with this{table}" if places else f"Add this to {self._source.file}{table}"
+        if self._source.kind == "lock":
+            return Fix(f"{lead}, with their hashes.", code=code)
         if manifest.relock is None:
-            return Fix(lead + (", with their hashes." if manifest.kind == "lock" else "."), code=code)
+            return Fix(f"{lead}.", code=code, edit=edit)
         folder = os.path.dirname(manifest.file)
         command = f"(cd {shlex.quote(folder)} && {manifest.relock})" if folder else manifest.relock
-        return Fix(f"{lead}, then renew the lock.", (command,), code)
+        return Fix(f"{lead}, then renew the lock.", (command,), code, edit=edit)
+
+
+def _written_at(entry: Entry) -> tuple[object, ...]:
+    is_key = entry.syntax in ("poetry", "pipfile", "pixi")
+    return entry.file, entry.line, entry.name, None if is_key else entry.ranges
 
 
 def _ranges(entry: Entry) -> str:

@@ -3,29 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from tfdoctor.records.edits import Line
 from tfdoctor.records.project import Syntax
 
 
-@dataclass(frozen=True)
-class Line:
-    name: str
-    specifier: str
-    marker: str = ""
-    extras: tuple[str, ...] = ()
-
-    @property
-    def standard(self) -> str:
-        extras = f"[{','.join(self.extras)}]" if self.extras else ""
-        return f"{self.name}{extras}{self.specifier}" + (f"; {self.marker}" if self.marker else "")
-
-
-def mac_markers(machine: str) -> tuple[str, str]:
-    """For Macs like this one, and for all other machines."""
+def mac_markers(machine: str, oldest: str | None = None, newest: str | None = None) -> tuple[str, str]:
+    """For Macs like this one with a Python in that range, and for all other machines."""
+    tests = [("sys_platform", "==", "!=", "darwin"), ("platform_machine", "==", "!=", machine)]
+    tests += [("python_version", ">=", "<", oldest)] if oldest else []
+    tests += [("python_version", "<=", ">", newest)] if newest else []
     return (
-        f"sys_platform == 'darwin' and platform_machine == '{machine}'",
-        f"sys_platform != 'darwin' or platform_machine != '{machine}'",
+        " and ".join(f"{name} {holds} '{value}'" for name, holds, _, value in tests),
+        " or ".join(f"{name} {fails} '{value}'" for name, _, fails, value in tests),
     )
 
 

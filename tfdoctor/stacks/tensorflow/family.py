@@ -14,6 +14,9 @@ from tfdoctor.knowledge.compat_entries import Build, CompanionBound
 from tfdoctor.knowledge.ranges import allows, intersect, series
 from tfdoctor.stacks.tensorflow.found import COMPANIONS, IN_STEP, MEMBERS
 
+# They name their TensorFlow only in an extra, so an installer takes the newest release of each.
+UNDECLARED = ("tensorflow-addons", "tensorflow-io")
+
 
 def companion_builds(compat: Compat, name: str, machine: str) -> tuple[Build, ...]:
     return compat.builds(name, machine, "companion_builds") or compat.builds(name, "any", "companion_builds")
@@ -32,6 +35,8 @@ def requirements_of(setup: Setup, package: Package) -> Mapping[str, SpecifierSet
     """What it asks of TensorFlow and tensorflow-text, if only in an extra."""
     builds = [build for build in _builds(setup, package.name) if package.may_be(_pin(build))]
     measured = builds[-1].requirements(setup.python) if builds else {}
+    if not builds and package.name in IN_STEP and package.version:
+        measured = {"tensorflow": SpecifierSet(f"=={series(package.version)}.*")}
     declared = setup.requirements(package)
     asked = {"tensorflow": declared["tensorflow-macos"]} if "tensorflow-macos" in declared else {}
     return {**measured, **asked, **declared}
@@ -41,7 +46,7 @@ def _pin(build: Build) -> SpecifierSet:
     return SpecifierSet(f"=={build.version}")
 
 
-def _fits(requirements: Mapping[str, SpecifierSet], tensorflow: Version) -> bool:
+def takes(requirements: Mapping[str, SpecifierSet], tensorflow: Version) -> bool:
     text = requirements.get("tensorflow-text", SpecifierSet())
     return allows(requirements.get("tensorflow", SpecifierSet()), tensorflow) and intersect(
         text, SpecifierSet(f"=={series(tensorflow)}.*")
@@ -50,16 +55,16 @@ def _fits(requirements: Mapping[str, SpecifierSet], tensorflow: Version) -> bool
 
 def fits(setup: Setup, package: Package, tensorflow: Version) -> bool:
     """Where a file leaves the release open, an installer looks for one that fits, unless it can't know."""
-    if package.version or package.name in ("tensorflow-addons", "tensorflow-io"):
-        return _fits(requirements_of(setup, package), tensorflow)
+    if package.version or package.name in UNDECLARED:
+        return takes(requirements_of(setup, package), tensorflow)
     builds = [build for build in _builds(setup, package.name) if package.may_be(_pin(build))]
-    return not builds or any(_fits(build.requirements(setup.python), tensorflow) for build in builds)
+    return not builds or any(takes(build.requirements(setup.python), tensorflow) for build in builds)
 
 
 def fitting_release(setup: Setup, name: str, tensorflow: Version) -> Build | None:
     builds = _builds(setup, name)
     here = [build for build in builds if setup.python in build.pythons] or builds
-    return next((each for each in reversed(here) if _fits(each.requirements(setup.python), tensorflow)), None)
+    return next((each for each in reversed(here) if takes(each.requirements(setup.python), tensorflow)), None)
 
 
 def in_the_way(setup: Setup, tensorflow: Version) -> list[Package]:
@@ -68,7 +73,8 @@ def in_the_way(setup: Setup, tensorflow: Version) -> list[Package]:
     return [
         package
         for package in others
-        if not fits(setup, package, tensorflow) and not fitting_release(setup, package.name, tensorflow)
+        if (not fits(setup, package, tensorflow) or (package.demand and _builds(setup, package.name)))
+        and not fitting_release(setup, package.name, tensorflow)
     ]
 
 
@@ -83,16 +89,26 @@ def holds_for(setup: Setup, bound: CompanionBound) -> bool:
 
 
 def moves_beside(
-    setup: Setup, tensorflow: Version, allowed: Mapping[str, SpecifierSet], names: Collection[str]
+    setup: Setup,
+    tensorflow: Version,
+    allowed: Mapping[str, SpecifierSet],
+    names: Collection[str],
+    required: Collection[str],
 ) -> Iterator[tuple[str, SpecifierSet]]:
     """What makes those companions work beside this TensorFlow, which takes the `allowed` ranges."""
     for package in (setup.packages[name] for name in names if name in setup.packages and name not in IN_STEP):
-        if not fits(setup, package, tensorflow) and (
-            build := fitting_release(setup, package.name, tensorflow)
-        ):
+        builds = _builds(setup, package.name)
+        has_no_wheel = package.demand and not any(package.may_be(_pin(each)) for each in builds)
+        must_move = not fits(setup, package, tensorflow) or (has_no_wheel and package.name in required)
+        if must_move and (build := fitting_release(setup, package.name, tensorflow)):
             yield package.name, _pin(build)
     for bound in companion_bounds(setup.compat):
         is_there = covers(bound.brought_by, tensorflow) if bound.brought_by else False
+        own, asked = SpecifierSet(f"=={series(tensorflow)}.*"), setup.packages.get(bound.package)
+        if (
+            is_there and asked and asked.demand and not asked.may_be(own)
+        ):  # an installer would move it unasked
+            yield bound.package, own
         if bound.package in names and (is_there or holds_for(setup, bound)):
             if bound.instead and not intersect(allowed.get(bound.needs, SpecifierSet()), bound.works):
                 yield bound.package, bound.instead

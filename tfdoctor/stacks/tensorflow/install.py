@@ -15,9 +15,18 @@ from tfdoctor.diagnose.setups import Package, Setup, pythons_of
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.diagnose.setups.project import MACS, NO_WHEEL, ProjectSetup
 from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, PLUGIN
-from tfdoctor.records.cures import AddPlugin, DropPlugin, FitPlugin, Reinstall, ReplaceFramework, Steps
+from tfdoctor.records.cures import (
+    AddPlugin,
+    DropPlugin,
+    FitPlugin,
+    Reinstall,
+    ReplaceFramework,
+    Require,
+    Steps,
+)
 from tfdoctor.records.project import PYTHON
 from tfdoctor.render.shell import set_variable
+from tfdoctor.stacks.tensorflow.family import companion_builds
 from tfdoctor.stacks.tensorflow.found import (
     NO_VERSION,
     TENSORFLOWS,
@@ -80,6 +89,25 @@ def no_mac_wheel(setup: ProjectSetup) -> Outcomes:
             evidence = {"package": name, "asked": resolution.asked(name), "macs": macs, **more}
             cure = None if wording == "project-macos" else ReplaceFramework()
             yield Fault(wording, "table", evidence, cure, at=resolution.demand(name).entry)
+
+
+@check("no-mac-wheel", on=ProjectSetup, after=NO_WHEEL)
+def companion_without_wheel(setup: ProjectSetup) -> Outcomes:
+    resolution, machine = setup.resolved(Resolution), setup.platform.machine
+    for name in resolution.measured_companions if setup.manifest.markers_known else ():
+        builds = companion_builds(setup.compat, name, machine)
+        if resolution.companions(name) or builds[0].machine == "any":
+            continue
+        evidence: dict[str, Any] = {"package": name, "asked": resolution.asked(name), "macs": MACS[machine]}
+        if pythons := pythons_of(each for each in builds if resolution.demand(name).allows(each.version)):
+            wording = "project-python"
+            evidence.update(pythons=[resolution.python], oldest=pythons[0], newest=pythons[-1])
+        else:
+            wording = "project-release"
+            evidence.update(oldest=str(builds[0].version), newest=str(builds[-1].version))
+        has_other = any(resolution.python in each.pythons for each in builds)
+        cures = (ReplaceFramework(), Require(name)) if has_other else ()
+        yield Fault(wording, "table", evidence, cures, at=resolution.demand(name).entry)
 
 
 def _lack_of_wheel(resolution: Resolution, name: str) -> tuple[str, dict[str, Any]] | None:

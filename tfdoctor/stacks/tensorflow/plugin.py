@@ -16,7 +16,7 @@ from tfdoctor.diagnose.setups import Package, Setup
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.diagnose.setups.project import ProjectSetup, unmarked_plugin
 from tfdoctor.knowledge.compat_entries import LinkResult, PairReport
-from tfdoctor.records.cures import AddPlugin, Cure, FitPlugin, NewEnvironment, Steps
+from tfdoctor.records.cures import AddPlugin, Cure, FitPlugin, NewEnvironment, ReplaceFramework, Steps
 from tfdoctor.records.packages import Link, Plugin
 from tfdoctor.render.shell import unset_variable
 from tfdoctor.stacks.tensorflow.found import (
@@ -199,6 +199,11 @@ def pair_reported_broken(setup: Setup) -> Outcomes:
 @check("pair-untested", after=NOT_LOADING)
 def pair_untested(setup: Setup) -> Outcomes:
     tensorflow, plugin = tensorflow_of(setup), plugin_of(setup)
+    is_open = isinstance(setup, ProjectSetup) and setup.manifest.kind == "requirements"
+    if is_open and plugin and plugin.build and not tensorflow:
+        evidence = {"plugin": plugin.name, "tensorflow": None}
+        yield Fault("project-unpinned", "table", evidence, ReplaceFramework(), at=plugin.entry)
+        return
     if (skip := _why_no_pair(setup)) or plugin is None:
         yield skip or NO_PLUGIN
         return

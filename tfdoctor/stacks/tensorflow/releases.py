@@ -166,6 +166,9 @@ class TensorFlowReleases(Releases):
     def plugin_choices(self, setup: Setup, platform: Platform, successor: bool) -> list[list[str]]:
         return [[PLUGIN]]
 
+    def obstacles(self, setup: Setup, combination: Combination) -> int:
+        return len(in_the_way(setup, combination.version)) if combination.version else 0
+
     def distance(self, setup: Setup, combination: Combination, cures: Sequence[Cure]) -> tuple[Any, ...]:
         near, version, plugin = _near(setup, cures), combination.version, combination.plugin
         assert version
@@ -173,7 +176,6 @@ class TensorFlowReleases(Releases):
         is_other_plugin = bool(plugin and not setup.packages.get(PLUGIN, Package(PLUGIN)).may_be(plugin.pin))
         newest_plugin = [-part for part in plugin.version.release] if plugin and plugin.version else []
         return (
-            len(in_the_way(setup, version)),
             steps,
             version != near,
             -version.minor,
@@ -199,7 +201,7 @@ class TensorFlowReleases(Releases):
         allowed = release.build.requirements(setup.python) if release.build else kept
         is_staying = package and package.is_pinned and package.version == version and combination.is_kept
         names = [name for name in COMPANIONS if name in required or not is_staying]
-        moves = dict(moves_beside(setup, version, allowed, names))
+        moves = dict(moves_beside(setup, version, allowed, names, required))
         # These require `tensorflow` by that name, which would overlap any other build of it.
         if release.name != "tensorflow" and not isinstance(setup, ProjectSetup):
             return moves

@@ -17,7 +17,11 @@ from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, MACHINES, PLUGIN, Compat
 from tfdoctor.knowledge.compat_entries import BOUNDED, Build
 from tfdoctor.knowledge.ranges import series
 from tfdoctor.records.project import Entry
-from tfdoctor.stacks.tensorflow.found import IN_STEP, NOT_FOR_MACS, TENSORFLOWS, is_cuda_library
+from tfdoctor.stacks.tensorflow.family import UNDECLARED, companion_builds, takes
+from tfdoctor.stacks.tensorflow.found import COMPANIONS, IN_STEP, NOT_FOR_MACS, TENSORFLOWS, is_cuda_library
+
+_WHATEVER_IS_PICKED = {"plugin-needs-marker", "gpu-not-found", "activation-dropped"}
+_WHATEVER_IS_PICKED |= {"dependency-conflict", "companion-broken"}
 
 
 @dataclass(frozen=True)
@@ -81,10 +85,36 @@ class Resolution(Resolver):
         has_wheels = all(self.installable(name) or not self.allowed(name) for name in names)
         plugins = self.compat.builds(PLUGIN, self.platform.machine)
         could_have_plugin = any(self.python in build.pythons for build in plugins)
-        return self.plugin is not None, has_wheels, self.consistent is not None, could_have_plugin
+        has_companions = all(self.companions(name) for name in self.measured_companions)
+        return (
+            self.plugin is not None,
+            has_wheels,
+            has_companions,
+            self.consistent is not None,
+            could_have_plugin,
+        )
+
+    @cached_property
+    def measured_companions(self) -> list[str]:
+        """Those that it asks the index for, and of which the table knows every release in the range."""
+        names = (name for name in COMPANIONS if self.wants(name) and self.is_from_index(name))
+        builds = {name: companion_builds(self.compat, name, self.platform.machine) for name in names}
+        return [
+            name
+            for name, known in builds.items()
+            if known and self.demand(name).meets(SpecifierSet(f"<={known[-1].version}"))
+            if known[0].machine != "any" or any(self.demand(name).allows(each.version) for each in known)
+        ]
+
+    def companions(self, name: str) -> list[Build]:
+        """The releases in its range that this Mac can install."""
+        builds = companion_builds(self.compat, name, self.platform.machine)
+        return [
+            each for each in builds if self.demand(name).allows(each.version) and self.python in each.pythons
+        ]
 
     def open_picks(self, id: str) -> list[str]:
-        if id in ("plugin-needs-marker", "gpu-not-found", "activation-dropped", "dependency-conflict"):
+        if id in _WHATEVER_IS_PICKED:
             return []
         demand, picks = self.tensorflow_demand, []
         if self.choice and not demand.is_pinned:
@@ -179,6 +209,10 @@ class Resolution(Resolver):
             return True
         declared = {name: self.declared(code.build, name) for name in BOUNDED}
         in_step = dict.fromkeys(IN_STEP, SpecifierSet(f"=={series(code.version)}.*"))
+        for name in set(self.measured_companions) - set(UNDECLARED):
+            builds = self.companions(name)
+            if builds and not any(takes(each.requirements(self.python), code.version) for each in builds):
+                return False
         return self.python in code.build.pythons and all(
             self.demand(name).meets(specifier)
             for name, specifier in {**declared, **in_step}.items()
