@@ -6,10 +6,10 @@ import subprocess
 import sys
 
 
-def score(kind: str) -> tuple[list[str], int]:
+def score(kind: str, *data: str) -> tuple[list[str], int]:
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     variables = {**os.environ, "PATH": path, "PYTHONDONTWRITEBYTECODE": ""}
-    output = subprocess.check_output([sys.argv[1], kind], env=variables, text=True)
+    output = subprocess.check_output([sys.argv[1], kind, *data], env=variables, text=True)
     print(f"{kind}:\n{output}", end="")
     *misses, total = output.splitlines()
     return misses, int(re.findall(r"\d+", total)[1])
@@ -20,6 +20,7 @@ def main() -> None:
     if len(misses) > 0.03 * total or any("expected []" in miss for miss in misses):
         sys.exit("Under 97% of the logs are right, or a decoy is wrong.")
     misses, _ = score("projects")
+    misses += score("projects", os.path.join(os.path.dirname(sys.argv[1]), "data", "field"))[0]
     if misses:
         sys.exit("A project file is judged wrongly.")
 

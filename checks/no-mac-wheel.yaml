@@ -10,6 +10,14 @@ wordings:
   project-package:
     title: "{package} can't be installed on a Mac"
     detail: "{asked} has no build for {macs}, so the whole install fails there."
+  project-wheel:
+    title: This wheel of {package} is not for {macs}
+    detail: Its name says that it is built for {platform}, so the whole install fails on a Mac.
+    fix: Give that line a marker for its own system, and ask for {package} by name on Macs.
+  project-image:
+    title: "{package} can't be installed in a container"
+    detail: An image is Linux, even on a Mac, and {package} exists only for macOS. No container can use Apple's GPU.
+    fix: Take the packages for Macs out of the image. To use the GPU, install on the Mac itself.
   project-extra:
     title: "{package} can't be installed on a Mac"
     detail: >-

@@ -133,8 +133,9 @@ def _omissions(manifests: list[Manifest], left_out: dict[str, str]) -> Iterable[
     for why in dict.fromkeys(left_out.values()):
         first, *more = [file for file, reason in left_out.items() if reason == why]
         yield f"Skipped {first}{f' and {len(more)} like it' if more else ''}: {why}."
-    for place in (place for each in manifests for place in each.unread):
-        yield f"Skipped the include at {place}: it is not on this disk."
+    for each in manifests:
+        yield from (f"Skipped {part}." for part in each.unread[:3])
+        yield from [f"Skipped {len(each.unread) - 3} more in {each.file}."] if each.unread[3:] else []
 
 
 def _all_clear(installs: list[_Install], has_ignored: bool) -> str:

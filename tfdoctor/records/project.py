@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 # How a requirement is written in the file that people edit.
-Syntax = Literal["requirements", "pyproject", "poetry", "pipfile", "pixi", "conda", "setup.cfg"]
+# A "command" is an install command or .python-version, and a "script" is setup.py or a PEP 723 header.
+Syntax = Literal[
+    "requirements", "pyproject", "poetry", "pipfile", "pixi", "conda", "setup.cfg", "command", "script"
+]
 
 PYTHON = "python"
 MAIN = ""  # the section that every install includes
@@ -30,6 +33,7 @@ class Entry:
     line: int | None = None
     syntax: Syntax = "requirements"
     is_cuda_build: bool = False  # as in conda's jaxlib=*=*cuda*
+    wheel_platform: str = ""  # of a wheel given by its URL or path, such as "win_amd64"
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,12 @@ class Manifest:
     edges: tuple[Edge, ...] = ()  # only those that lead to an entry
     default_sections: tuple[str, ...] = ()  # installed unless left out
     includes: tuple[str, ...] = ()  # the real paths of other files that were read as part of it
-    unread: tuple[str, ...] = ()  # the places where it includes a file that is not on this disk
+    unread: tuple[str, ...] = ()  # each part that was not read, as "what: why"
     platforms: tuple[str, ...] = ()  # markers, of which one holds wherever it is installed; none for anywhere
     markers_known: bool = True  # false for formats that keep other systems' packages with no marker
     is_excerpt: bool = False  # a list that was cut down, so that what it lacks proves nothing
     caps_others: bool = False  # it holds back other packages, which may hold back NumPy in turn
+    is_image: bool = False  # a container's, which is Linux; its entry is one that only Macs can install
     source: Manifest | None = None  # of a lock: the file to edit
     relock: str | None = None  # the command that then renews the lock
     passed_over: str | None = None  # why it is not judged

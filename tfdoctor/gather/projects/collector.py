@@ -25,6 +25,7 @@ _LOCATION = re.compile(
     r"[\w+]+://|[\w+]+:[/\\.]|git[+@]|[.~/\\$]|[\w.-]+[/\\]|[^\s@]+\.(?:whl|zip|tar\.\w+|tgz)\b"
 )
 _ARCHIVE = re.compile(r"([A-Za-z][\w.]*)-(\d+(?:\.\d+)+(?:rc\d+)?)[^/\\]*\.(?:whl|zip|tar\.gz)\b")
+_WHEEL_PLATFORM = re.compile(r"-((?:many|musl)?linux[\w.]{0,200}|win\w{2,9}|macosx_[\w.]{1,200})\.whl\b")
 
 
 def name_pattern(name: str) -> str:
@@ -51,7 +52,7 @@ class Collector:
             self.source.name,
             tuple(dict.fromkeys(self.entries)),
             includes=tuple(self.includes),
-            unread=tuple(self.unread),
+            unread=tuple(dict.fromkeys(self.unread)),
             caps_others=self.caps_others,
             **{"syntax": self.syntax, **fields},
         )
@@ -59,8 +60,23 @@ class Collector:
     def absorb(self, other: Collector) -> None:
         self.entries += other.entries
         self.includes += other.includes
+        self.unread += other.unread
         self.caps_others |= other.caps_others
         self._require_few(None)
+
+    def skip(self, what: str, line: int | None, why: str) -> None:
+        """The report names each part that was not read."""
+        self.unread.append(f"{what} at {self.source.name}{f':{line}' if line else ''}: {why}")
+
+    def add_unsettled(self, text: str, line: int | None, **fields: Any) -> None:
+        """A requirement with a variable in it. Any release may come of it, so none is assumed."""
+        name = re.match(rf"({NAME})\s*(?:[\[<>=!~;@]|\$|\{{)", text)
+        if name is None or name[1].endswith(("-", "_")):
+            self.skip("a requirement", line, "it comes from a variable")
+        elif self.wants(canonicalize_name(name[1])):
+            self.skip(f"the version of {name[1]}", line, "it comes from a variable")
+            if canonicalize_name(name[1]) != PYTHON:
+                self.add(name[1], "", line, **{**fields, "origin": "direct"})
 
     def _require_few(self, line: int | None) -> None:
         if len(self.entries) > MOST_ENTRIES:
@@ -119,7 +135,10 @@ class Collector:
         text = text.strip()
         if len(text) > LONGEST_REQUIREMENT:
             self.source.refuse(locate(), "this line is too long to be a requirement")
-        if _LOCATION.match(text):
+        if re.search(r"\$\{\w+\}", text) and not re.search(r"[/\\]", text):
+            marker = all_of(fields.get("marker", ""), text.partition(";")[2].strip())
+            self.add_unsettled(text, locate(), **{**fields, "marker": "" if "$" in marker else marker})
+        elif _LOCATION.match(text):
             self._add_location(text, locate, fields)
         elif (plain := _PLAIN.fullmatch(text)) and not self.wants(canonicalize_name(plain[1])):
             self.pass_over(text[plain.end(1) :])
@@ -148,17 +167,18 @@ class Collector:
             return
         if requirement.url:
             archive = _ARCHIVE.search(requirement.url)
-            version, fields = archive[2] if archive else "", {**fields, "origin": "direct"}
+            version, fields = archive[2] if archive else "", {**fields, **_direct(requirement.url)}
         marker = all_of(fields.get("marker", ""), str(requirement.marker or ""))
         extras = tuple(sorted(map(canonicalize_name, requirement.extras)))
         self.add(name, version, locate(), **{**fields, "marker": marker, "extras": extras})
 
     def _add_location(self, text: str, locate: Callable[[], int | None], fields: dict[str, Any]) -> None:
-        place, _, marker = text.partition("; ")
+        # As in pip: a URL may hold a semicolon, so only there must a space follow it.
+        place, _, marker = text.partition("; " if re.match(r"[\w+]{2,}:", text) else ";")
         archive, egg = _ARCHIVE.search(place), re.search(rf"[#&]egg=({NAME})", place)
         if named := archive or egg:
             marker = all_of(fields.get("marker", ""), marker.strip())
-            fields = {**fields, "marker": marker, "origin": "direct"}
+            fields = {**fields, "marker": marker, **_direct(place)}
             self.add(named[1], archive[2] if archive else "", locate(), **fields)
 
     def copy_section(self, origin: str, target: str, marker: str = "") -> None:
@@ -171,6 +191,11 @@ class Collector:
         if copies:
             self.entries = list(dict.fromkeys([*self.entries, *copies]))
             self._require_few(None)
+
+
+def _direct(place: str) -> dict[str, str]:
+    platform = _WHEEL_PLATFORM.search(place)
+    return {"origin": "direct", "wheel_platform": platform[1] if platform else ""}
 
 
 def _python_ranges(text: str) -> tuple[str, ...]:

@@ -7,11 +7,12 @@ from collections.abc import Collection
 from typing import Any
 
 import yaml
+from packaging.markers import InvalidMarker, Marker
 from packaging.utils import canonicalize_name
 
 from tfdoctor.gather.projects.collector import Collector
 from tfdoctor.gather.projects.limits import DEEPEST, MOST_YAML_NODES
-from tfdoctor.gather.projects.requirements import RequirementsReader
+from tfdoctor.gather.projects.requirements import EXPLICIT, RequirementsReader
 from tfdoctor.gather.projects.source import Keys, Source, strings, table
 from tfdoctor.gather.projects.specifiers import all_of, any_of, from_conda, from_poetry
 from tfdoctor.records.project import MAIN, Manifest
@@ -23,20 +24,38 @@ def read_environment(source: Source, agreed: Collection[str]) -> Manifest:
     """From the nodes, which know their lines, and keep 3.10 as it was written."""
     top = _mapping(_compose(source))
     dependencies = top.get("dependencies")
+    if "pip" in top:
+        line = source.line_matching(r"(?i)^\s*[\"']?pip[\"']?\s*:")
+        source.refuse(
+            line, "conda ignores `pip:` at the top level: write it as `- pip:` under `dependencies:`"
+        )
     if dependencies is None:
         source.refuse(None, "it has no `dependencies:`, so it is not a conda environment")
     collector = Collector(source, "conda", agreed)
     for node in _items(source, dependencies, "dependencies"):
         if isinstance(node, yaml.ScalarNode):
-            if node.value and "://" not in node.value:
-                collector.add_conda(node.value, _line(node), marker=_selector(source, node))
+            _read_package(collector, node)
             continue
         for key, value in _mapping(node).items():
             if key == "pip":
                 _read_pip(collector, value)
             elif (selector := re.fullmatch(r"sel\((\w+)\)", key)) and isinstance(value, yaml.ScalarNode):
                 collector.add_conda(value.value, _line(value), marker=platform_marker(selector[1]))
+            else:
+                collector.skip(f"`{key[:40]}:`", _line(node), "conda takes only `pip:` there")
     return collector.manifest()
+
+
+def _read_package(collector: Collector, node: yaml.ScalarNode) -> None:
+    source, text = collector.source, node.value
+    # YAML folds the list under it into the same item.
+    if re.match(r"(?i)pip(?:[<>=][\w.<>=,*]*)?\s+-\s", text):
+        source.refuse(_line(node), "`- pip` needs a colon before its list of packages: write `- pip:`")
+    if "://" in text and "::" not in text:
+        archive = EXPLICIT.fullmatch(text)
+        text = f"{archive[1]}=={archive[2]}" if archive else ""
+    if text:
+        collector.add_conda(text, _line(node), marker=_selector(source, node))
 
 
 def _read_pip(collector: Collector, block: yaml.Node) -> None:
@@ -48,10 +67,31 @@ def _read_pip(collector: Collector, block: yaml.Node) -> None:
 
 
 def _selector(source: Source, node: yaml.Node) -> str:
-    """conda-lock's `# [osx]`."""
+    """conda-lock's `# [osx]`, and conda-build's `# [not win and arm64]`."""
     line = source.lines[min(_line(node), len(source.lines)) - 1]
-    comment = re.search(r"#\s*\[(linux|win|osx|unix)(?:64)?\]", line)
-    return platform_marker(comment[1]) if comment else ""
+    comment = re.search(r"#\s{0,9}\[([\w ()-]{1,200})\]", line)
+    parts = []
+    negated = [False]  # for each open bracket; a marker has no `not`, so it moves inward
+    is_next_negated = False
+    for word in re.findall(r"[()]|[\w-]+", comment[1].lower()) if comment else ():
+        is_negated, is_next_negated = negated[-1] != is_next_negated, word == "not"
+        if word == "(":
+            negated.append(is_negated)
+        elif word == ")" and negated[1:]:
+            negated.pop()
+        elif word in ("and", "or"):
+            word = "and" if (word == "and") != is_negated else "or"
+        elif test := _SELECTORS.get(word):
+            word = test.replace("==", "!=").replace(" and ", " or ") if is_negated else test
+            word = f"({word})" if " or " in word or " and " in word else word
+        elif word != "not":
+            return ""  # an ordinary comment
+        parts += [] if word == "not" else [word]
+    try:
+        Marker(marker := " ".join(parts))
+    except InvalidMarker:
+        return ""
+    return marker
 
 
 def _line(node: yaml.Node) -> int:
@@ -118,6 +158,15 @@ def platform_marker(platform: str) -> str:
     system = _SYSTEMS.get(platform.partition("-")[0], "sys_platform == 'other'")
     machine = {"osx-arm64": "arm64", "osx-64": "x86_64"}.get(platform)
     return f"{system} and platform_machine == '{machine}'" if machine else system
+
+
+_SELECTORS = {
+    **_SYSTEMS,
+    **{f"{system}64": _SYSTEMS[system] for system in ("linux", "win", "osx")},
+    **{each: platform_marker(each) for each in ("osx-arm64", "osx-64", "linux-64", "win-64")},
+    **{machine: f"platform_machine == '{machine}'" for machine in ("arm64", "aarch64", "x86_64", "ppc64le")},
+    "x86": "platform_machine == 'x86_64'",
+}
 
 
 def read_pixi(source: Source, document: dict[str, Any], agreed: Collection[str]) -> Manifest:

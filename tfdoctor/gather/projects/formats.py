@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tfdoctor.gather.projects import julia, locks, pipenv, poetry
+from tfdoctor.gather.projects import documents, julia, locks, pipenv, poetry
+from tfdoctor.gather.projects.commands import read_commands
 from tfdoctor.gather.projects.conda import read_environment, read_pixi
 from tfdoctor.gather.projects.pyproject import read_pyproject
 from tfdoctor.gather.projects.requirements import (
@@ -17,7 +18,9 @@ from tfdoctor.gather.projects.requirements import (
     read_listing,
     read_requirements,
 )
+from tfdoctor.gather.projects.scripts import has_header, read_header
 from tfdoctor.gather.projects.setup_cfg import read_setup_cfg
+from tfdoctor.gather.projects.setup_py import read_setup_py
 from tfdoctor.gather.projects.source import Source, read_source, table
 from tfdoctor.records.errors import SavedReportFound
 from tfdoctor.records.facts import is_report
@@ -46,6 +49,11 @@ def _is_setup_cfg(source: Source) -> bool:
         bool(re.search(r"(?m)^\[options(?:\.extras_require)?\]", source.text))
         and "[[package]]" not in source.text
     )
+
+
+def _calls_setup(source: Source, name: str) -> bool:
+    is_code = name.endswith(".py") or "." not in name
+    return is_code and bool(re.search(r"(?m)^(?:from|import) setuptools\b", source.text))
 
 
 def read_manifest(path: str, agreed: Collection[str] = ()) -> Manifest | JuliaFile:
@@ -108,7 +116,7 @@ def _read_poetry_lock(lock: Source, document: dict[str, Any], agreed: Collection
     )
 
 
-_IS_CODE = "it is code, and tfdoctor runs none: give the project's requirements or its lock"
+_IS_CODE = "it is code that lists no dependencies, and tfdoctor runs none: give the requirements or the lock"
 _IS_MARKDOWN = (
     "it is a report in Markdown, and only JSON can be judged again: "
     "save one with `tfdoctor report --output FILE.json`"
@@ -119,8 +127,11 @@ _FORMATS = (
     _Format(
         _holding(rf"\A\s*{re.escape(julia.NOTEBOOK_HEADING)}"), lambda source, _: julia.read_notebook(source)
     ),
-    _Format(_named(".py", ".ipynb", ".jl"), _IS_CODE),
+    _Format(lambda source, name: has_header(source.text) and not documents.is_document(name), read_header),
+    _Format(lambda source, name: name == "setup.py" or _calls_setup(source, name), read_setup_py),
+    _Format(_named(".py", ".jl"), _IS_CODE),
     _Format(_holding(r"\A## tfdoctor: "), _IS_MARKDOWN),
+    _Format(documents.is_for_commands, read_commands),
     _Format(_named("pixi.lock", "conda-lock.yml"), _IS_CONDAS_LOCK),
     _Format(_named("pipfile.lock", ".json"), _from_json),
     _Format(_holding(r"""\A\s*(?:\{\s*["}]|\[\s*[{\]])"""), _from_json),
@@ -131,5 +142,7 @@ _FORMATS = (
     _Format(_named(".yml", ".yaml"), read_environment),
     _Format(lambda source, _: _HEADING.search(source.text) and "=" in source.text, _from_toml),
     _Format(_holding(r"(?mi)^[ \t]*dependencies[ \t]*:"), read_environment),
+    _Format(documents.is_pasted_commands, read_commands),
     _Format(lambda source, _: is_listing(source), read_listing),
+    _Format(lambda _, name: documents.is_document(name), read_commands),
 )

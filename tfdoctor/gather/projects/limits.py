@@ -12,6 +12,8 @@ from tfdoctor.stacks import PLUGINS
 LARGEST_MB = 32
 MOST_LINES = 500_000
 MOST_SETUP_CFG_LINES = 10_000
+LONGEST_CODE = 300_000  # characters of a setup.py, and of all the install commands in a file
+MOST_OPERATORS = 20_000  # in a setup.py: a longer chain of them can crash Python's own parser
 MOST_ITEMS = 1_000_000  # of TOML and JSON, counted by their commas and brackets; and links in a lock
 MOST_YAML_NODES = 200_000
 DEEPEST = 50  # includes, YAML collections, and the parts of a dotted TOML key

@@ -77,7 +77,7 @@ def read_uv_lock(source: Source, document: dict[str, Any], agreed: Collection[st
         if collector.wants(canonicalize_name(name)):
             is_from_index = "source" not in package or "registry" in table(package, "source")
             origin = "index" if is_from_index else "direct"
-            fork = any_of(*strings(package.get("resolution-markers")))
+            fork = _with_plain_extras(any_of(*strings(package.get("resolution-markers"))))
             collector.add(name, version, package_line(source, package), node=node, origin=origin, marker=fork)
         if name in members or not members:
             graph.add(MAIN, node)
@@ -100,8 +100,11 @@ def read_uv_lock(source: Source, document: dict[str, Any], agreed: Collection[st
 
 
 def _uv_marker(need: dict[str, Any]) -> str:
+    return _with_plain_extras(str(need.get("marker", "")))
+
+
+def _with_plain_extras(marker: str) -> str:
     """Where extras conflict, uv calls the extra gpu of the package ml "extra-2-ml-gpu"."""
-    marker = str(need.get("marker", ""))
     return _CONFLICTING.sub(lambda m: f"'{m[2][int(m[1]) + 1 :]}'", marker) if "extra" in marker else marker
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -94,6 +95,14 @@ def _is_direct(value: Any) -> bool:
 
 def _read_dynamic(collector: Collector, document: dict[str, Any]) -> None:
     dynamic = table(document, "tool", "setuptools", "dynamic")
+    source = collector.source
+    is_elsewhere = table(document, "tool", "poetry") or any(
+        os.path.isfile(source.beside(name)) for name in ("setup.py", "setup.cfg")
+    )
+    is_dynamic = "dependencies" in strings(table(document, "project").get("dynamic"))
+    if is_dynamic and "dependencies" not in dynamic and not is_elsewhere:
+        line = source.line_of_key("project", "dynamic")
+        collector.skip("the dependencies", line, "the build backend works them out")
     extras = {f"extra {name}": value for name, value in table(dynamic, "optional-dependencies").items()}
     for section, value in {MAIN: dynamic.get("dependencies"), **extras}.items():
         for name in strings(table(value).get("file")):

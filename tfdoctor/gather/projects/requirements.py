@@ -13,7 +13,7 @@ from tfdoctor.gather.projects.source import Source, read_source
 from tfdoctor.knowledge.ranges import parse_version
 from tfdoctor.records.project import PYTHON, Manifest
 
-_INCLUDE = re.compile(r"(?:--(r)equirement|--(c)onstraint|-([rc]))[\s=]*(.+)", re.I)
+_INCLUDE = re.compile(r"(?:--(r)equirem?e?n?t?|--(c)onst?r?a?i?n?t?|-([rc]))[\s=]*(.+)", re.I)
 _EDITABLE = re.compile(r"(?:--editable|-e)[\s=]*(.+)")
 # What comes along when a terminal's output is pasted.
 CHATTER = re.compile(
@@ -27,8 +27,17 @@ def read_requirements(source: Source, agreed: Collection[str]) -> Manifest:
     is_constraints = "constraint" in os.path.basename(source.path).lower()
     RequirementsReader(collector).read(source)
     # One hash puts pip in a mode in which it adds nothing to the file.
-    is_lock = "--hash=" in source.text and not is_constraints
+    is_lock = _has_hashes(source) and not is_constraints
     return collector.manifest(kind="lock" if is_lock else "requirements", relock=_compile_command(source))
+
+
+def _has_hashes(source: Source) -> bool:
+    lines = (line for line in source.lines if "--hash" in line)
+    return any(re.search(r"--hash[= ]", _without_comment(line)) for line in lines)
+
+
+def _without_comment(text: str) -> str:
+    return re.sub(r"(?:^|\s)#.*", "", text).strip()
 
 
 def _compile_command(source: Source) -> str | None:
@@ -55,20 +64,21 @@ class RequirementsReader:
     def read_line(self, collector: Collector, text: str, line: int | None, **fields: Any) -> None:
         if not text:
             return
-        text = re.sub(r"(?:^|\s)#.*", "", text).strip()
-        if include := _INCLUDE.fullmatch(text):
+        text = _without_comment(text)
+        options = [each.strip() for each in re.split(r"\s(?=-)", text)] if text.startswith("-") else []
+        if include := next(filter(None, map(_INCLUDE.fullmatch, options)), None):
             is_constraint = "c" in (letter.lower() for letter in include.groups("")[:3])
             role = {"role": "constraint"} if is_constraint else {}
             self.include(collector.source, include[4].strip("'\""), line, **{**fields, **role})
-        elif editable := _EDITABLE.fullmatch(text):
+        elif editable := next(filter(None, map(_EDITABLE.fullmatch, options)), None):
             if "egg=" in editable[1]:
                 collector.add_requirement(editable[1], lambda: line, **fields)
         elif text and not text.startswith("-") and not CHATTER.match(text):
-            collector.add_requirement(re.split(r"\s--[a-z]", text)[0], lambda: line, **fields)
+            collector.add_requirement(re.split(r"\s-(?:-[a-z]|C)", text)[0], lambda: line, **fields)
 
     def include(self, parent: Source, name: str, line: int | None, **fields: Any) -> None:
         if re.match(r"https?://", name) or "${" in name:
-            self._into.unread.append(f"{parent.name}:{line}")
+            self._into.unread.append(f"the include at {parent.name}:{line}: it is not on this disk")
             return
         path = parent.beside(re.sub(r"^file:(//)?", "", name).replace("\\", "/"))
         real = os.path.realpath(path)
@@ -98,12 +108,12 @@ def _logical_lines(source: Source) -> Iterator[tuple[int, str]]:
 
 _ROW = re.compile(r"[\s|]*([A-Za-z_][\w.+-]*)[\s|]+v?(\d[\w.+!-]*)(?:[\s|]+(.*))?")
 _EXPORTED = re.compile(r"\s*([A-Za-z_][\w.+-]*)=(\d[\w.+!]*)=(\S+)\s*")
-_EXPLICIT = re.compile(r"\s*\w+://\S+/([\w.+-]+)-(\d[\w.+!]*)-(\w+)\.(?:conda|tar\.bz2)\S*\s*")
+EXPLICIT = re.compile(r"\s*\w+://\S+/([\w.+-]+)-(\d[\w.+!]*)-(\w+)\.(?:conda|tar\.bz2)\S*\s*")
 _REQUIREMENT = re.compile(r"\s*[\w.\[\],-]+\s*(?:$|[<>=!~]=|[<>;@#])")
 
 
 def _row(line: str) -> re.Match[str] | None:
-    return _ROW.fullmatch(line) or _EXPORTED.fullmatch(line) or _EXPLICIT.fullmatch(line)
+    return _ROW.fullmatch(line) or _EXPORTED.fullmatch(line) or EXPLICIT.fullmatch(line)
 
 
 def is_listing(source: Source) -> bool:

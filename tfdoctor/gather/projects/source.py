@@ -28,6 +28,7 @@ _PASTED = (("\r\n", "\n"), ("\r", "\n"), ("\xa0", " "), ("\u200b", ""), ("\ufeff
 class Source:
     path: str
     text: str
+    with_fences: str = ""  # the text, before Markdown's fences were taken out
 
     @property
     def name(self) -> str:
@@ -124,9 +125,8 @@ def read_source(path: str) -> Source:
     for pasted, plain in _PASTED:
         text = text.replace(pasted, plain)
     unread.refuse_if(excess_in_text(text))
-    if "```" in text:  # copied from a README, with the fences around it
-        text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
-    return Source(path, text)
+    # It may be copied from a README, with the fences around it.
+    return Source(path, re.sub(r"(?m)^```\w*[ \t]*$", "", text) if "```" in text else text, text)
 
 
 def table(parent: Any, *keys: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -43,7 +44,10 @@ def written(lines: Sequence[Line], syntax: Syntax) -> list[str]:
         return [
             text for name in names for text in _keyed([each for each in lines if each.name == name], syntax)
         ]
-    if syntax == "pyproject":
+    if syntax == "command":
+        words = [line.standard.replace("'", '"') for line in lines]
+        return [shlex.join(["python", "-m", "pip", "install", *words])] if words else []
+    if syntax in ("pyproject", "script"):
         return [f"{_quoted(line.standard)}," for line in lines]
     return [f"- {line.standard}" if syntax == "conda" else line.standard for line in lines]
 

@@ -7,6 +7,7 @@ from typing import Any
 from tfdoctor.diagnose.outcomes import Fault, Outcomes, Skip
 from tfdoctor.diagnose.registry import check
 from tfdoctor.diagnose.setups.project import MACS, ProjectSetup, unmarked_plugin
+from tfdoctor.diagnose.wheels import misplaced_wheels
 from tfdoctor.knowledge.ranges import allows, spelled
 from tfdoctor.records.cures import ReplaceFramework, Restate, Steps
 from tfdoctor.records.project import Entry
@@ -21,6 +22,7 @@ def no_mac_wheel(setup: ProjectSetup) -> Outcomes:
     if setup.manifest.kind == "listing":
         yield Skip("a list shows what some machine has installed already")
         return
+    yield from misplaced_wheels(setup, JaxResolution)
     foreign = (
         list(filter(resolution.is_not_for_macs, resolution.entries)) if setup.manifest.markers_known else []
     )

@@ -14,6 +14,7 @@ from tfdoctor.diagnose.registry import check
 from tfdoctor.diagnose.setups import Package, Setup, pythons_of
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
 from tfdoctor.diagnose.setups.project import MACS, NO_WHEEL, ProjectSetup
+from tfdoctor.diagnose.wheels import misplaced_wheels
 from tfdoctor.knowledge.compat import MAC_TENSORFLOWS, PLUGIN
 from tfdoctor.records.cures import AddPlugin, DropPlugin, FitPlugin, Reinstall, ReplaceFramework, Steps
 from tfdoctor.records.project import PYTHON
@@ -69,6 +70,7 @@ def python_unsupported(setup: Setup) -> Outcomes:
 @check("no-mac-wheel", on=ProjectSetup)
 def no_mac_wheel(setup: ProjectSetup) -> Outcomes:
     resolution, macs = setup.resolved(Resolution), MACS[setup.platform.machine]
+    yield from misplaced_wheels(setup, Resolution)
     foreign = list(filter(resolution.is_not_for_macs, resolution.entries))
     for entry in [entry for entry in foreign if not entry.name.startswith("nvidia")] or foreign[:1]:
         package = entry.name + ("[and-cuda]" if "and-cuda" in entry.extras else "")
