@@ -49,7 +49,8 @@ class _Step:
         """Higher for the one that is more surely meant for a Mac."""
         if self.command.system == "mac" or any(entry.name in _MAC_ONLY for entry in self.collector.entries):
             return 2
-        return 0 if _OTHER_HARDWARE.search(" ".join(self.command.words)) else 1
+        is_choice = self.command.block != (0, 0)  # the top level of a script all runs
+        return 0 if is_choice and _OTHER_HARDWARE.search(" ".join(self.command.words)) else 1
 
     @property
     def way(self) -> tuple[object, ...]:
@@ -65,20 +66,23 @@ class _Step:
 def read_commands(source: Source, agreed: Collection[str]) -> Manifest:
     collector, is_image = Collector(source, "command", agreed), documents.is_image(source)
     session = _Session(source, agreed)
-    has_others = False
+    others: list[Command] = []
     for command in Shell(collector).commands(documents.shell_lines(source)):
         if is_image or not is_for_others(command.system):
             session.run(command)
-        else:
-            has_others |= documents.has_install(" ".join(command.words))
+        elif documents.has_install(" ".join(command.words)):
+            others.append(command)
     if is_image:
         return _image(collector, session.steps)
     steps = _one_way(collector, session.steps)
     for step in steps:
         _apply(collector, step)
     if not session.has_installed and not collector.unread:
-        why = "its install commands are not meant for Macs" if has_others else documents.NO_COMMANDS
+        why = "its install commands are not meant for Macs" if others else documents.NO_COMMANDS
         return collector.manifest(passed_over=why)
+    if not any(step.frameworks for step in steps):
+        for command in (each for each in others if re.search(r"(?i)tensorflow|jax", " ".join(each.words))):
+            collector.skip("the command", command.line, "it is not meant for Macs")
     # Nobody runs on Linux a command that names the plugin, so it needs no marker.
     is_for_macs = any(step.rank == 2 and not step.collector.includes for step in steps)
     return collector.manifest(platforms=("sys_platform == 'darwin'",) if is_for_macs else ())
@@ -117,6 +121,8 @@ def _one_way(collector: Collector, steps: list[_Step]) -> list[_Step]:
             collector.skip(
                 "another way to install", step.command.line, "to judge it, paste it into `check -`"
             )
+        elif step.environment == environment and not step.frameworks and not is_rival:
+            collector.skip("the command", step.command.line, "it is for other hardware")
     return kept
 
 

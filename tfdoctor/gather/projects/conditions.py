@@ -59,7 +59,7 @@ def _text(node: ast.expr) -> str | None:
 
 def _compared(left: ast.expr, sign: str, right: ast.expr, names: Mapping[str, ast.expr]) -> Markers | None:
     left, right = (names.get(each.id, each) if isinstance(each, ast.Name) else each for each in (left, right))
-    one, other = ast.unparse(left), ast.unparse(right)
+    one, other = (ast.unparse(each).lstrip("_") for each in (left, right))  # as in `import sys as _sys`
     if one in ("sys.version_info", "sys.version_info[:2]") and sign in ("<", ">="):
         version = re.fullmatch(r"\((\d), (\d+)(?:, 0)?\)", other)
         return _pair("python_version", sign, f"'{version[1]}.{version[2]}'") if version else None

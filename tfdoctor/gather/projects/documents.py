@@ -79,7 +79,8 @@ def is_for_commands(source: Source, name: str) -> bool:
     """By its name, or by its first line."""
     if is_document(name):
         return has_install(source.text)
-    return is_code(name) or source.text.startswith("#!") or _is_notebook(source) or is_image(source)
+    is_script = source.text.startswith("#!") and not name.endswith((".txt", ".in", ".yml", ".yaml"))
+    return is_code(name) or is_script or _is_notebook(source) or is_image(source)
 
 
 def is_pasted_commands(source: Source, name: str) -> bool:

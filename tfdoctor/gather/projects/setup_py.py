@@ -127,12 +127,23 @@ class _Reader:
             elif isinstance(node, ast.FunctionDef) and "setup" in map(_called, ast.walk(node)):
                 self.run(node.body)
             elif isinstance(node, ast.FunctionDef):
-                self.names[node.name] = self._unknown(node)
+                self.names[node.name] = self._returned(node)
             else:
                 self._doubt(node)
 
+    def _returned(self, function: ast.FunctionDef) -> _Value:
+        """Followed only where it takes nothing, and returns at its end."""
+        returns = [each for each in ast.walk(function) if isinstance(each, ast.Return)]
+        if function.args.args or returns != function.body[-1:] or not returns[0].value:
+            return self._unknown(function)
+        self.names = self.names.new_child()
+        self.run(function.body)
+        value, self.names = self._value(returns[0].value), self.names.parents
+        return value
+
     def _doubt(self, node: ast.stmt) -> None:
         """A loop, say, may add anything to the lists that it touches."""
+        added = self._unknown(node)
         for each in ast.walk(node):
             target: ast.expr | None = each.target if isinstance(each, ast.AugAssign) else None
             if isinstance(each, ast.Attribute) and each.attr in _ADDING:
@@ -140,7 +151,7 @@ class _Reader:
             if isinstance(each, ast.Subscript) and not isinstance(each.ctx, ast.Load):
                 target = each.value
             if target:
-                self._set(target, self._sum(self._value(target), (_Item(None, node.lineno),)))
+                self._set(target, self._sum(self._value(target), added))
 
     def _set(self, target: ast.expr, value: _Value) -> None:
         if isinstance(target, ast.Name):
@@ -263,6 +274,12 @@ class _Reader:
                 else (_Item(None, node.lineno),)
             )
         if isinstance(node, ast.Call):
+            if (
+                isinstance(node.func, ast.Name)
+                and node.func.id in self.names
+                and not (node.args or node.keywords)
+            ):
+                return self.names[node.func.id]
             if _called(node) == "dict" and not node.args:
                 return self._keywords(node)
             if _called(node) in ("list", "tuple", "set", "sorted") and len(node.args) == 1:
@@ -276,7 +293,9 @@ class _Reader:
         texts = set()
         for each in ast.walk(node):
             if isinstance(each, (ast.Constant, ast.Name)):
-                texts |= {item.text or "" for item in _items(self._value(each))}
+                items = _items(self._value(each))
+                self._spend(len(items))
+                texts |= {item.text or "" for item in items}
         files = [text for text in texts if _FILE.fullmatch(text)]
         is_plain = len(files) == 1 and not any(re.match(r"(?i)tensorflow|jax", text) for text in texts)
         return (_Item(files[0] if is_plain else None, node.lineno),)

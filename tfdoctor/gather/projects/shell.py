@@ -19,7 +19,7 @@ _MATTERS = re.compile(
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?[-=]([^{}]{0,200}))?\})")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)")
 _PATTERN = re.compile(r"""\s*([\w*|"' .-]{1,80})\)""")
-_REDIRECTION = re.compile(r"\d?>>?|<")
+_REDIRECTION = re.compile(r"\d?>|<(?:<|$)")  # but not a <placeholder>
 _BEFORE_COMMAND = {
     "sudo",
     "env",

@@ -24,7 +24,8 @@ def system_of(label: str) -> System:
         return "other"
     affirmed = re.sub(rf"{_NOT}(?:{_SILICON}|intel)\b", "", text)
     is_silicon = re.search(rf"\b{_SILICON}\b", affirmed)
-    is_mac, is_other = re.search(rf"\b{_MAC}\b", text), _OTHER.search(text)
+    is_mac = re.search(rf"\b{_MAC}\b", text)
+    is_other = _OTHER.search(re.sub(rf"(?:{_NOT}|\bno ){_OTHER.pattern}", "", text))
     if _INTEL.search(re.sub(rf"{_NOT}intel\b", "", text)):
         return "all" if is_silicon else "intel"
     if is_mac or (is_silicon and not is_other):
@@ -34,10 +35,10 @@ def system_of(label: str) -> System:
 
 def system_tested(condition: str) -> System:
     """Of a test in code, such as `[ "$(uname)" != Darwin ]`."""
-    system = system_of(condition)
+    system = system_of(re.sub(r"\bnot\b", "", condition))
     if not re.search(r"!=|(?:^|\s)(?:!|not)\s", condition) or system is None:
         return system
-    return "other" if system_of(re.sub(r"\bnot\b", "", condition)) in ("mac", "all") else None
+    return "other" if system in ("mac", "all") else None
 
 
 def is_for_others(system: System) -> bool:

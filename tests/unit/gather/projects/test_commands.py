@@ -65,6 +65,8 @@ def test_each_form_reads_alike_however_it_is_saved(name):
         ("pyenv local 3.10.4\npython -m venv v\npip install jax", "python==3.10.* jax"),
         ("uv venv -p 3.12\nuv pip install 'jax>=0.4,<0.5'", "python==3.12.* jax<0.5,>=0.4"),
         ("uv init --python=3.12\nuv add --group jax numpy", "python==3.12.* numpy"),
+        ("conda create -n <name> python=3.9", "python==3.9.*"),
+        ("pip install jax\npip install tensorflow-gpu", "jax tensorflow-gpu"),
         ("uv run --with jax train.py", "jax"),
         (
             "sudo -H A=1 pip3.9 install -qU -i https://index.example/jax numpy 2>&1 | tee jax",
@@ -112,8 +114,9 @@ ONE, TWO = "pip install jax==0.4.1", "pip install jax==0.4.2"
         f"You could pip install numpy here.\npip install numpy fails on some.\n{block(TWO)}",
         f"{block(TWO)}## Troubleshooting{block('pip install numpy')}",
         f"# A fast CUDA renderer{block(TWO)}",
+        f"With CUDA:{block(ONE)}Without an NVIDIA card:{block(TWO)}",
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_document_is_followed_as_a_mac_user_would(text):
     assert asked(text) == "jax==0.4.2"
@@ -137,8 +140,10 @@ def test_a_section_for_macs_adds_to_the_common_steps():
         (block("conda env create -f a.yml"), "the environment file at"),
         (f"## Linux{block(ONE)}", "README.md: its install commands are not meant for Macs"),
         ("Nothing here.", "README.md: it holds no pip, uv or conda command"),
+        (f"{block('pip install rich')}## Linux{block(ONE)}", "README.md:8: it is not meant for Macs"),
+        (block("conda install cudnn", ONE), "README.md:3: it is for other hardware"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_what_was_not_read_is_named(text, said):
     report = judge(text, "README.md")

@@ -37,8 +37,10 @@ def names(manifest, platform):
         ("with open('requirements.txt') as f:\n  needs = [x for x in f.read().split()]", "jax", "jax"),
         ("def load(name):\n  return open(name)\nneeds = load('requirements.txt')", "jax", "jax"),
         ("needs = ['jax']\nif os.getenv('X'):\n  needs.append('rich')", "jax", "jax"),
+        ("def get():\n  a = ['jax']\n  a += ['numpy']\n  return a\nneeds = get()", "jax numpy", "jax numpy"),
+        ("needs = []\nfor line in open('requirements.txt'):\n  needs.append(line)", "jax", "jax"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_what_each_system_gets(code, on_mac, on_linux):
     write("requirements.txt", "jax\n")
