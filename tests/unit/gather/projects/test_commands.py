@@ -141,7 +141,7 @@ def test_a_section_for_macs_adds_to_the_common_steps():
         (f"## Linux{block(ONE)}", "README.md: its install commands are not meant for Macs"),
         ("Nothing here.", "README.md: it holds no pip, uv or conda command"),
         (f"{block('pip install rich')}## Linux{block(ONE)}", "README.md:8: it is not meant for Macs"),
-        (block("conda install cudnn", ONE), "README.md:3: it is for other hardware"),
+        (block("pip install nvidia-cudnn-cu12", ONE), "README.md:3: it is for other hardware"),
     ],
     ids=range(11),
 )
