@@ -100,6 +100,7 @@ def _draft(paths: Sequence[str], before: Report, judge: FileJudge) -> _Draft:
 
         for manifest in (each for each in manifests if each.file in edited):
             names = [manifest.file, *map(os.path.relpath, manifest.includes)]
+            names += filter(os.path.isfile, [os.path.join(os.path.dirname(manifest.file), ".python-version")])
             originals = {name: Path(name).read_bytes() for name in names}
             for name, content in originals.items():
                 if not os.path.exists(copy_of(name)):

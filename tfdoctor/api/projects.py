@@ -103,7 +103,9 @@ def _report(judge: FileJudge, paths: Sequence[str]) -> Report:
         table_date=load_compat().measured,
         subject=" ".join([*_subject(files, single, mac), *_omissions(manifests, left_out)]),
         versions={name: version for each in single for name, version in each.versions.items()},
-        all_clear=_all_clear(installs, len(findings) < len(found)) if files else "",
+        all_clear=_all_clear(installs, len(findings) < len(found), any(m.unread for m in manifests))
+        if files
+        else "",
         fail_on=policy.fail_on,
         policy_file=policy.file,
     )
@@ -203,9 +205,11 @@ def _omissions(manifests: list[Manifest], left_out: dict[str, str]) -> Iterable[
         yield from [f"Skipped {len(each.unread) - 3} more in {each.file}."] if each.unread[3:] else []
 
 
-def _all_clear(installs: list[_Install], has_ignored: bool) -> str:
+def _all_clear(installs: list[_Install], has_ignored: bool, has_gaps: bool) -> str:
     if has_ignored:
         return ALL_IGNORED
+    if not installs and has_gaps:
+        return "What could be read gives a Mac no TensorFlow or JAX. The rest was skipped."
     if not installs:
         return "There is nothing to judge: a Mac gets no TensorFlow, no JAX, and no NNlib with Metal.jl."
     if unsettled := next((each.title for each in installs if each.all_clear is None), None):

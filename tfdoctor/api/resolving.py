@@ -21,7 +21,7 @@ Judge = Callable[[Sequence[Manifest]], list[ProjectVerdict]]
 def as_resolved(verdict: ProjectVerdict, judge: Judge) -> list[ProjectVerdict]:
     """A lock or a list is resolved already. Where uv finds no solution, the offline verdict says why."""
     setup, manifest = verdict.setup, verdict.setup.manifest
-    if manifest.kind != "requirements":
+    if manifest.kind != "requirements" or manifest.is_image:
         return [verdict]
     if manifest.file == "standard input":
         raise DoctorError(

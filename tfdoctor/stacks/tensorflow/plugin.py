@@ -199,7 +199,11 @@ def pair_reported_broken(setup: Setup) -> Outcomes:
 @check("pair-untested", after=NOT_LOADING)
 def pair_untested(setup: Setup) -> Outcomes:
     tensorflow, plugin = tensorflow_of(setup), plugin_of(setup)
-    is_open = isinstance(setup, ProjectSetup) and setup.manifest.kind == "requirements"
+    is_open = (
+        isinstance(setup, ProjectSetup)
+        and setup.manifest.kind == "requirements"
+        and not setup.manifest.is_image
+    )
     if is_open and plugin and plugin.build and not tensorflow:
         evidence = {"plugin": plugin.name, "tensorflow": None}
         yield Fault("project-unpinned", "table", evidence, ReplaceFramework(), at=plugin.entry)
