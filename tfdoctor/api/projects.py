@@ -89,7 +89,7 @@ def _report(judge: FileJudge, paths: Sequence[str]) -> Report:
     files = list(dict.fromkeys([*(each.file for each in manifests), *(each.file for each in projects)]))
     # Two files or two extras may give a stack two sets of versions.
     single = installs if len({each.title for each in installs}) == len(installs) else []
-    if request.gpu and not installs:
+    if request.gpu and not (installs or projects or any(each.severity == "error" for each in found)):
         found.append(to_finding("gpu-not-found", Fault("nothing-installed", "files")))
     found = _with_diffs(_distinct(found), judge)
     findings = tuple(finding for finding in found if finding.id not in policy.ignore)

@@ -24,6 +24,7 @@ from tfdoctor.records.edits import Edit, Line
 from tfdoctor.records.project import Entry
 
 Replacements = Mapping[Entry, Sequence[Line]]
+_LARGEST = 2**20  # bytes. Keeping the layout takes hundreds of times a file's size in memory.
 _COMMENT = re.compile(r"(?<=\S)\s+#.*")
 _OF_A_REQUIREMENT = ("version", "markers", "extras", "platform", "python", "sys_platform", "platform_machine")
 
@@ -67,8 +68,10 @@ def edited_files(edit: Edit) -> dict[str, bytes]:
     try:
         for path in dict.fromkeys([home, *others]):
             before = Path(path).read_bytes()
+            if len(before) > _LARGEST:
+                raise NotEditable
             files[path] = _as_saved(_edited(_text(before), path, edit, path == home), before)
-    except (OSError, UnicodeError, LookupError, TOMLKitError, yaml.YAMLError) as error:
+    except (OSError, UnicodeError, LookupError, RecursionError, TOMLKitError, yaml.YAMLError) as error:
         raise NotEditable from error
     return files
 

@@ -73,8 +73,18 @@ def choose(
     target = _target(setup, needs, route, leaves=is_locked or bool(of_kind(NewEnvironment, every)))
     change = change_for(setup, target, every) if target else None
     if target and change and _reaches_outside(setup, change):
-        return change_for(setup, replace(target, new_environment=True, spared=()), every)
+        elsewhere = _target(setup, needs, route, leaves=True) if _has_shared_plugin(setup) else None
+        return change_for(setup, elsewhere or replace(target, new_environment=True, spared=()), every)
     return change
+
+
+def _has_shared_plugin(setup: Setup) -> bool:
+    """One in the user's or Homebrew's site-packages, which every venv of this Python would load."""
+    if not isinstance(setup, EnvironmentSetup):
+        return False
+    interpreter = setup.interpreter
+    shared = [each for each in interpreter.scheme_folders if not each.startswith(interpreter.prefix)]
+    return any(each.path.startswith(tuple(shared)) for each in setup.facts.packages.plugins)
 
 
 def _target(setup: Setup, needs: Sequence[_Need], route: Route, leaves: bool) -> Target | None:
@@ -199,7 +209,7 @@ class _Need:
                     rank = (
                         not is_agreed_python(setup, python),
                         not self._is_agreed(each),
-                        is_new and python == setup.python and self._has_shared_plugin(),
+                        is_new and python == setup.python and _has_shared_plugin(setup),
                         (not on_gpu or self.route == "successor") and python not in setup.pythons,
                         preference,
                         releases.obstacles(setup, each),
@@ -211,14 +221,6 @@ class _Need:
                     )
                     found.append((rank, python, each))
         return [(python, each) for _, python, each in sorted(found, key=lambda option: option[0])]
-
-    def _has_shared_plugin(self) -> bool:
-        """One in the user's or Homebrew's site-packages, which every venv of this Python would load."""
-        if not (isinstance(self.setup, EnvironmentSetup) and self.stack.loads_every_plugin):
-            return False
-        interpreter = self.setup.interpreter
-        shared = [each for each in interpreter.scheme_folders if not each.startswith(interpreter.prefix)]
-        return any(each.path.startswith(tuple(shared)) for each in self.setup.facts.packages.plugins)
 
     def _is_avoided(self, combination: Combination) -> bool:
         return any(

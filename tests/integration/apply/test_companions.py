@@ -178,12 +178,12 @@ def test_a_new_environment_does_not_load_the_plugin_in_the_user_site(tmp_path, f
     settings = (base.root / "pyvenv.cfg").read_text().replace("site-packages = false", "site-packages = true")
     replace_file(base.root / "pyvenv.cfg", settings.encode())
     path = os.pathsep.join([str(python("3.11").parent), fix_variables["PATH"]])
-    run = fix(base, "--yes", env={"PYTHONUSERBASE": str(tmp_path / "user"), "PATH": path})
-    assert (run.status, run.ids()) == (0, ["activation-dropped"]), run.stderr
-    facts = run.report["facts"]
-    (plugin,) = facts["packages"]["plugins"]
-    assert plugin["path"].startswith(facts["interpreter"]["prefix"] + os.sep)
-    assert facts["interpreter"]["prefix"] != str(base.root)
+    (tmp_path / "tfdoctor.toml").write_text('versions = { python = ">=3.11,<3.13" }')
+    options = {"cwd": tmp_path, "env": {"PYTHONUSERBASE": str(tmp_path / "user"), "PATH": path}}
+    run = fix(base, "--cpu", "--yes", **options)
+    assert (run.status, run.ids()) == (0, []), run.stderr
+    assert run.report["facts"]["interpreter"]["prefix"] != str(base.root)
+    assert run.report["facts"]["packages"]["plugins"] == []
 
 
 def test_keras_with_mlx_is_healthy():

@@ -90,7 +90,12 @@ def test_the_printed_commands_paste_and_companions_move_with_tensorflow(tmp_path
     environment = macs.unpinned().copy(tmp_path / "my $HOME 'é")
     environment.install("--no-deps", "tf-keras==2.20.1", "tensorflow-text==2.20.0")
     plan = check(environment, cwd=tmp_path).report["plan"]
-    assert plan["install"] == ["tensorflow==2.19.1", "tf-keras==2.19.*", "tensorflow-text==2.19.*"]
+    assert plan["install"] == [
+        "tensorflow==2.19.1",
+        "tf-keras==2.19.*",
+        "tensorflow-text==2.19.*",
+        "setuptools<82",
+    ]
     subprocess.run(
         ["sh", "-ec", "\n".join(plan["commands"])], cwd=tmp_path, env=variables(**fix_variables), check=True
     )

@@ -251,6 +251,7 @@ def project(world):
     (world.folder / "pyproject.toml").write_text(PROJECT)
     (world.folder / "tfdoctor.toml").write_text('versions = { python = "3.12" }\n')
     world.variables["PATH"] += f":{python('3.12').parent}"
+    world.variables["UV_FIND_LINKS"] += f",{wheel(world.folder / 'more', 'setuptools', '80.0').parent}"
     world.uv("sync", "--extra", "viz", "--group", "test")
     return world
 
@@ -258,7 +259,7 @@ def project(world):
 def test_a_new_environment_gets_the_extras_and_groups_of_the_old(project):
     before = project.environment.versions()
     assert project.fix("--yes").report["facts"]["interpreter"]["version"].startswith("3.12")
-    assert project.environment.versions() == before
+    assert project.environment.versions() == {**before, "setuptools": "80.0"}
     shutil.rmtree(project.folder / ".venv-old")
     assert ".venv-old, is gone, so only the project's files were restored" in project.undo().refusal
     assert ((project.folder / "pyproject.toml").read_text(), project.has_record) == (PROJECT, True)

@@ -28,7 +28,7 @@ def test_the_unpinned_install_cannot_load():
     assert finding["basis"] == "files"
     assert finding["evidence"]["missing_libraries"] == ["@rpath/_pywrap_tensorflow_internal.so"]
     assert "_pywrap_tensorflow_internal.so" in finding["detail"]
-    assert result.report["plan"]["install"] == ["tensorflow==2.19.1"]
+    assert result.report["plan"]["install"] == ["tensorflow==2.19.1", "setuptools<82"]
     assert finding["fix"]["commands"] == [
         f"uv pip install --python {macs.unpinned().root} "
         "--python-platform aarch64-apple-darwin tensorflow==2.19.1"

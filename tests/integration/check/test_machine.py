@@ -37,7 +37,10 @@ def test_linux_has_no_metal_and_a_mac_has():
 def test_before_install_says_what_to_install(version, install):
     result = check(bare_mac(version), "--before-install", "--macos", "14.4", "--gpu")
     assert (result.status, result.ids()) == (0, [])
-    assert (result.report["plan"]["python"], result.report["plan"]["install"]) == (None, install)
+    assert (result.report["plan"]["python"], result.report["plan"]["install"]) == (
+        None,
+        [*install, "setuptools<82"],
+    )
     assert "tensorflow-missing" in result.skipped
 
 
@@ -47,9 +50,9 @@ def test_python_3_13_needs_a_new_environment():
     assert result.report["plan"]["python"] == "3.12"
     spare = f"{bare_mac('3.13').root}-new"
     assert result.report["plan"]["commands"] == [
-        f"uv venv --python 3.12 {spare}",
+        f"uv venv --python cpython-3.12-macos-aarch64-none {spare}",
         f"uv pip install --python {spare} --python-platform aarch64-apple-darwin "
-        "tensorflow==2.19.1 tensorflow-metal==1.2.0",
+        "tensorflow==2.19.1 tensorflow-metal==1.2.0 'setuptools<82'",
     ]
 
 

@@ -23,7 +23,11 @@ def test_no_tensorflow(tmp_path):
     environment = new_environment(tmp_path / "env", "3.12", mac="arm64")
     result = check(environment)
     assert (result.status, result.ids()) == (1, ["tensorflow-missing"])
-    assert result.report["plan"]["install"] == ["tensorflow==2.19.1", "tensorflow-metal==1.2.0"]
+    assert result.report["plan"]["install"] == [
+        "tensorflow==2.19.1",
+        "tensorflow-metal==1.2.0",
+        "setuptools<82",
+    ]
     with_jax = check(environment.install("--no-deps", "jax==0.5.0"))
     assert with_jax.finding("tensorflow-missing")["severity"] == "info"
     assert not {"plugin-missing", "tensorflow-missing"}.intersection(with_jax.ids())

@@ -56,7 +56,7 @@ def test_progress_names_each_row():
 
 
 def test_both_stacks_get_all_probes():
-    assert suitable_probes(environment_setup(facts_of(both_stacks()))) == tuple(PROBES)
+    assert suitable_probes(environment_setup(facts_of(both_stacks()))) == list(PROBES)
 
 
 def test_beside_tensorflow_a_required_gpu_is_an_error_if_only_jax_was_asked_for():

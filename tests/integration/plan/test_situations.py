@@ -74,7 +74,7 @@ def test_the_plan_keeps_to_the_teams_versions():
     plan = judge(amend(facts_of(macs.unpinned()), request={"policy": policy})).plan
     assert (plan.python, plan.install) == (
         "3.11",
-        ("tensorflow==2.18.1", "tensorflow-metal==1.2.0", "numpy<2"),
+        ("tensorflow==2.18.1", "tensorflow-metal==1.2.0", "setuptools<82", "numpy<2"),
     )
 
 

@@ -67,7 +67,7 @@ def assert_it_works(command, folder):
 
     checked = report("check", "--python", macs.unpinned().root, "--platform", "macos-arm64")
     assert checked["facts"]["interpreter"]["trouble"] is None
-    assert checked["plan"]["install"] == ["tensorflow==2.19.1"]
+    assert checked["plan"]["install"] == ["tensorflow==2.19.1", "setuptools<82"]
     assert report("check", ROOT / "examples" / "broken-mac.json")["status"] == "error"
     (folder / "Manifest.toml").write_text(
         'manifest_format = "2.0"\n[[deps.NNlib]]\nversion = "0.9.1"\n[[deps.Metal]]\nversion = "1.1.0"\n'

@@ -57,7 +57,7 @@ def test_agreed_versions(project):
     assert "tensorflow==2.19.1 (found 2.18.1)" in finding["detail"]
     finding = judge(PAIR).findings[0]
     assert (finding.id, finding.location.line) == ("team-version-mismatch", 1)
-    assert finding.fix.code == "tensorflow==2.19.1\ntensorflow-metal==1.2.0"
+    assert finding.fix.code == "tensorflow==2.19.1\ntensorflow-metal==1.2.0\nsetuptools<82"
 
 
 def test_an_agreed_version_of_any_package():

@@ -32,7 +32,7 @@ def lock_with_poetry():
 
 
 def write_project(dependencies):
-    listed = "".join(f'    "{each}",\n' for each in dependencies)
+    listed = "".join(f'    "{each}",\n' for each in [*dependencies, "setuptools<82"])
     head = '[project]\nname = "ml"\nversion = "1"\nrequires-python = ">=3.11,<3.12"\n'
     return write("pyproject.toml", f"{head}dependencies = [\n{listed}]\n")
 

@@ -34,14 +34,16 @@ def cpu_environment(tensorflow=DEFAULT_TENSORFLOW) -> Environment:
 
 def gpu_environment(tensorflow=DEFAULT_TENSORFLOW) -> Environment:
     """tensorflow-cpu with the test GPU in its plugin folder. Shared: `copy` it before changing it."""
-    library = plugin_library(tensorflow)
+    library, base = plugin_library(tensorflow), cpu_environment(tensorflow)
 
     def install(root):
-        plugins = cpu_environment(tensorflow).copy(root).site / "tensorflow-plugins"
+        plugins = base.copy(root).site / "tensorflow-plugins"
         plugins.mkdir()
         shutil.copy2(library, plugins)
 
-    return Environment(made_once(library.parent.with_name(f"{library.parent.name}-environment"), install))
+    return Environment(
+        made_once(library.parent.with_name(f"{library.parent.name}-{base.root.name}"), install)
+    )
 
 
 def plugin_library(tensorflow=DEFAULT_TENSORFLOW, undefined_symbol=False) -> Path:

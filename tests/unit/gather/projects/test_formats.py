@@ -68,7 +68,7 @@ def test_an_annotation_is_on_its_line_from_the_top_of_the_checkout(project, monk
     monkeypatch.setenv("GITHUB_WORKSPACE", str(project.parent))
     line = judge(sample("requirements.txt", BAD), "requirements.txt").render("github").splitlines()[0]
     assert line.startswith(f"::error file={project.name}/requirements.txt,line=4,title=")
-    assert "%0A    tensorflow==2.19.1;" in line
+    assert "%0A    +tensorflow==2.19.1;" in line
 
 
 def test_junit_fails_where_the_exit_status_does():

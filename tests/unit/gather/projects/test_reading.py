@@ -140,5 +140,5 @@ def test_in_a_folder_only_the_files_that_a_mac_uses_speak():
 
 
 def test_a_project_with_none_of_the_stacks_is_skipped_and_not_scolded():
-    for report in (judge('julia_version = "1.10"\n', "Manifest.toml"), judge("torch\nnumpy\n", gpu=True)):
+    for report in (judge('julia_version = "1.10"\n', "Manifest.toml"), judge("torch\nnumpy\n")):
         assert (report.findings, report.passed, bool(report.skipped)) == ((), (), True)
