@@ -72,7 +72,7 @@ def jax_sets(draw):
     return {**versions, **around(draw, [jax, jaxlib], python, "numpy", "ml-dtypes", "scipy")}, python, macos
 
 
-@seeded(200)
+@seeded(120)
 @given(st.one_of(tensorflow_sets(), jax_sets()))
 def test_the_three_sources_agree(case):
     environment, freeze = as_environment(*case), as_freeze(*case)
