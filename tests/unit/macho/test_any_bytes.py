@@ -64,7 +64,8 @@ def test_a_trie_answers_as_a_set_does(tmp_path, exported, asked, prefix):
 @given(st.sets(names), st.sets(names), st.data(), formats, st.booleans())
 def test_what_is_missing_is_what_no_library_in_reach_exports(tmp_path, near, far, data, chained, is_umbrella):
     wanted = st.one_of(names, *([st.sampled_from(sorted(near | far))] if near | far else []))
-    binds = data.draw(st.lists(st.builds(Bind, wanted, st.sampled_from([1, FLAT]), st.booleans())))
+    bind = st.builds(Bind, wanted, st.sampled_from([1, FLAT]), st.booleans(), lazy=st.just(False))
+    binds = data.draw(st.lists(bind))
     write(tmp_path / "far", macho("far", exports=far))
     link = Needs("@loader_path/far", REEXPORT if is_umbrella else LOAD)
     write(tmp_path / "near", macho("near", needs=[link], exports=near))
