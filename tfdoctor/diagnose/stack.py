@@ -74,6 +74,7 @@ class Releases(ABC):
     plugin_is_usual: ClassVar[bool] = False
     # Whether each install names the plugin and the true bounds, since they tie the framework's releases.
     names_everything: ClassVar[bool] = False
+    brought: ClassVar[tuple[str, ...]] = ()  # followers that an installer moves unasked
     in_step: ClassVar[tuple[str, ...]] = ()  # packages whose release only `followers` may choose
 
     @abstractmethod

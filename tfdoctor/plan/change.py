@@ -99,6 +99,8 @@ def change_for(setup: Setup, target: Target, cures: Sequence[Cure]) -> Change:
     moves = any(r.name in moving for pick in target.picks.values() for r in pick.framework)
     others = _others(setup, target, kept, required)
     bounds, implied = _bounds(setup, target, kept, gone, required, moves)
+    brought = {name for stack in target.picks for name in stack.releases.brought if not setup.agreed(name)}
+    implied.update({name: others.pop(name) for name in brought & others.keys()} if moves else {})
     meet = of_kind(MeetRequirements, cures)
     needs_member = any(
         name in stack.members and not stack.is_plugin(name) for stack in target.picks for name in gone

@@ -31,7 +31,7 @@ def test_the_unpinned_install_cannot_load():
     assert result.report["plan"]["install"] == ["tensorflow==2.19.1", "setuptools<82"]
     assert finding["fix"]["commands"] == [
         f"uv pip install --python {macs.unpinned().root} "
-        "--python-platform aarch64-apple-darwin tensorflow==2.19.1"
+        "--python-platform aarch64-apple-darwin tensorflow==2.19.1 'setuptools<82'"
     ]
     assert result.report["plan"]["cpu_alternative"]["remove"] == ["tensorflow-metal"]
 

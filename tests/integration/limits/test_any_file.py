@@ -11,6 +11,7 @@ from packaging.version import Version
 
 import tfdoctor
 from tests.support.files import BAD, FORMATS, judge, sample, verdict, write
+from tests.support.project import project  # noqa: F401
 from tests.support.seeded import seeded
 from tests.unit.diagnose.test_projects import apply
 from tests.unit.stacks.julia import test_julia as julia

@@ -137,6 +137,7 @@ def _near(setup: Setup, cures: Sequence[Cure]) -> Version | None:
 
 class TensorFlowReleases(Releases):
     plugin_is_usual = True
+    brought = ("tensorboard",)
     in_step = (*IN_STEP, *COMPANIONS)
 
     def pythons(self, machine: str) -> list[str]:
