@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shlex
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -22,11 +21,12 @@ from tfdoctor.diagnose.projects import ProjectVerdict
 from tfdoctor.diagnose.setups.project import NO_WHEEL
 from tfdoctor.diagnose.setups.selection import Install, Platform, demands_of, linux
 from tfdoctor.gather.projects.folders import gather_manifests
-from tfdoctor.plan.edits import repinning
+from tfdoctor.plan.edits import repinning, run_beside
 from tfdoctor.plan.installers.in_place import install
 from tfdoctor.process.watchdog import scratch_folder
 from tfdoctor.records.edits import Edit
 from tfdoctor.records.errors import DoctorError, Interrupted
+from tfdoctor.records.facts import timestamp
 from tfdoctor.records.project import Manifest
 from tfdoctor.records.report import Finding, Plan, Repair
 from tfdoctor.stacks import PLUGINS, is_judged
@@ -193,8 +193,7 @@ def _locks(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
 
 
 def _relock_command(lock: str, tool: str) -> str:
-    folder = os.path.dirname(lock)
-    return f"(cd {shlex.quote(folder)} && {tool} lock)" if folder else f"{tool} lock"
+    return run_beside(lock, f"{tool} lock")
 
 
 def _write(
@@ -203,7 +202,7 @@ def _write(
     """Returns the commands that it ran, and those that it had no tool for."""
     if changed := [path for path, content in draft.originals.items() if Path(path).read_bytes() != content]:
         raise DoctorError(f"{changed[0]} has changed since the edit was planned: run this again. {_NOTHING}")
-    earlier, now = journal.load(key), time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    earlier, now = journal.load(key), timestamp()
     paths = [os.path.realpath(path) for path in (*draft.files, *locks)]
     entry = UndoEntry(now, "", {}, {path: journal.encoded(path) for path in paths})
     journal.save(key, [*earlier, entry])

@@ -11,6 +11,7 @@ from tfdoctor.diagnose.outcomes import Fault, to_finding
 from tfdoctor.diagnose.projects import ProjectVerdict
 from tfdoctor.diagnose.setups.selection import Install
 from tfdoctor.gather.projects.specifiers import all_of
+from tfdoctor.knowledge.ranges import series
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.project import PYTHON, Entry, Manifest
 from tfdoctor.stacks import PLUGINS, is_judged
@@ -65,7 +66,7 @@ def _entries(verdict: ProjectVerdict, python: str, pins: Pins) -> Iterator[Entry
     """Each points to the line that asks for it, if there is one."""
     setup = verdict.setup
     own = {each.name: each for each in setup.install.entries(replace(setup.platform, python=python))}
-    here = f"python_version == '{'.'.join(python.split('.')[:2])}'"
+    here = f"python_version == '{series(python)}'"
     for name, version in pins.items():
         if is_judged(name) or name in setup.request.policy.versions:
             entry = own.get(name, Entry(name, file=setup.manifest.file, marker="sys_platform == 'darwin'"))

@@ -34,6 +34,7 @@ def compiled(
     requirements: Sequence[str],
     platform: Platform,
     *,
+    sources: Sequence[str] = (),
     constraints: Sequence[str] = (),
     overrides: Sequence[str] = (),
     preferred: Mapping[str, Version] | None = None,
@@ -44,6 +45,7 @@ def compiled(
     pins = [f"{name}=={version}" for name, version in (preferred or {}).items()]
     words = [find_uv_bin(), "pip", "compile", "--no-annotate", "--no-header", *options]
     words += ["--python", sys.executable, "--python-version", platform.python]
+    words += ["--index-strategy", "unsafe-best-match"] if sources else []  # as pip chooses
     variables = dict(os.environ)
     if platform.system == "Darwin":
         words += ["--python-platform", UV_PLATFORMS[platform.machine]]
@@ -53,7 +55,7 @@ def compiled(
             "--constraints": constraints,
             "--overrides": overrides,
             "--output-file": pins,
-            "--": requirements,
+            "--": [*sources, *requirements],
         }
         for number, (option, lines) in enumerate(files.items()):
             words += [option, os.path.join(folder, f"{number}.txt")]
@@ -113,10 +115,11 @@ def resolved(install: Install, platform: Platform, loosened: Mapping[str, Versio
     # Nobody builds these on a Mac, so a release without a wheel is none.
     options = [f"--only-binary={name}" for name in ("numpy", "scipy", "h5py", "grpcio", "ml-dtypes")]
     return compiled(
-        [*sources, *wanted],
+        wanted,
         platform,
+        sources=sources,
         constraints=lines["constraint"],
         overrides=lines["override"],
         preferred=loosened,
-        options=[*options, *(["--index-strategy", "unsafe-best-match"] if sources else [])],
+        options=options,
     )

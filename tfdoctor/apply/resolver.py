@@ -89,14 +89,19 @@ class _Resolver:
     def _compile(self, requirements: Sequence[str]) -> Pins | None:
         setup, target = self._setup, self._change.target
         known = {name: version for name in self._saved if (version := setup.version(name))}
-        options = ["--index-strategy", "unsafe-best-match"] if self._sources else []  # as pip chooses
         # A release that must be compiled first is seldom the one to take.
-        options += [f"--only-binary={name}" for name in known if _is_native(setup.installed[name])]
+        options = [f"--only-binary={name}" for name in known if _is_native(setup.installed[name])]
         platform = replace(setup.platform, python=target.python) if target.new_environment else setup.platform
         limits = [f"{name}{pin}" for name, pin in self._aliases.items()]
         try:
-            lines = [*self._sources, *requirements]
-            return compiled(lines, platform, constraints=limits, preferred=known, options=options)
+            return compiled(
+                requirements,
+                platform,
+                sources=self._sources,
+                constraints=limits,
+                preferred=known,
+                options=options,
+            )
         except CommandError:
             return None
 

@@ -23,9 +23,8 @@ from tfdoctor.plan.installers.in_place import Command, install
 from tfdoctor.plan.installers.projects import project_tool
 from tfdoctor.plan.recipes import Recipe
 from tfdoctor.records.errors import DoctorError
+from tfdoctor.records.facts import timestamp
 from tfdoctor.stacks import is_member
-
-__all__ = ["Transaction", "Workbench", "undo_warnings"]
 
 _LOCKS = ("uv.lock", "poetry.lock")
 # What uv and Poetry write into pyproject.toml beside the words of their command.
@@ -61,7 +60,7 @@ class Transaction:
         self._earlier = journal.load(bench.prefix)
         self._has_installed = False
         interpreter = bench.setup.facts.interpreter
-        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        now = timestamp()
         self._entry = UndoEntry(now, interpreter.version, journal.packages_of(bench.setup))
 
     def _save(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -78,3 +79,8 @@ class Saved:
 def is_report(document: object) -> bool:
     """By its content, since a file can have any name."""
     return isinstance(document, dict) and "schema" in document and "_meta" not in document
+
+
+def timestamp() -> str:
+    """Now, as reports and undo records hold it."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

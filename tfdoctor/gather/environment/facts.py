@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 
 from tfdoctor import __version__
 from tfdoctor.gather.environment.interpreter import gather_interpreter
@@ -13,7 +12,7 @@ from tfdoctor.gather.environment.packages import gather_packages
 from tfdoctor.gather.environment.shell import gather_shell
 from tfdoctor.knowledge.compat import load_compat
 from tfdoctor.records.errors import DoctorError
-from tfdoctor.records.facts import Facts, Origin, Request
+from tfdoctor.records.facts import Facts, Origin, Request, timestamp
 from tfdoctor.records.machine import Host, Interpreter
 
 
@@ -36,5 +35,5 @@ def facts_around(interpreter: Interpreter, host: Host, request: Request) -> Fact
     packages = gather_packages(interpreter)
     manager = gather_manager(interpreter, packages)
     shell = gather_shell(interpreter, host)
-    origin = Origin(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), __version__, load_compat().measured)
+    origin = Origin(timestamp(), __version__, load_compat().measured)
     return Facts(request, host, interpreter, manager, shell, packages, origin=origin)

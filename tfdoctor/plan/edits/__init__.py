@@ -59,6 +59,11 @@ def with_edits(verdict: ProjectVerdict) -> list[Finding]:
     return [replace(finding, fix=fix_for(finding)) for finding in verdict.ledger.findings]
 
 
+def run_beside(file: str, command: str) -> str:
+    folder = os.path.dirname(file)
+    return f"(cd {shlex.quote(folder)} && {command})" if folder else command
+
+
 def repinning(verdict: ProjectVerdict, pins: Mapping[str, str]) -> Edit | None:
     """Gives Macs these pins."""
     return _Editor(verdict).rewrite(pins, [], keeps_extras=True).edit
@@ -273,8 +278,7 @@ class _Editor:
             return Fix(f"{lead}, with their hashes.", code=code)
         if manifest.relock is None:
             return Fix(f"{lead}.", code=code, edit=edit)
-        folder = os.path.dirname(manifest.file)
-        command = f"(cd {shlex.quote(folder)} && {manifest.relock})" if folder else manifest.relock
+        command = run_beside(manifest.file, manifest.relock)
         return Fix(f"{lead}, then renew the lock.", (command,), code, edit=edit)
 
 

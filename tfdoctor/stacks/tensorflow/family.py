@@ -31,9 +31,13 @@ def _builds(setup: Setup, name: str) -> tuple[Build, ...]:
     return companion_builds(setup.compat, name, setup.mac or "arm64")
 
 
+def _possible_builds(setup: Setup, package: Package) -> list[Build]:
+    return [build for build in _builds(setup, package.name) if package.may_be(_pin(build))]
+
+
 def requirements_of(setup: Setup, package: Package) -> Mapping[str, SpecifierSet]:
     """What it asks of TensorFlow and tensorflow-text, if only in an extra."""
-    builds = [build for build in _builds(setup, package.name) if package.may_be(_pin(build))]
+    builds = _possible_builds(setup, package)
     measured = builds[-1].requirements(setup.python) if builds else {}
     if not builds and package.name in IN_STEP and package.version:
         measured = {"tensorflow": SpecifierSet(f"=={series(package.version)}.*")}
@@ -57,7 +61,7 @@ def fits(setup: Setup, package: Package, tensorflow: Version) -> bool:
     """Where a file leaves the release open, an installer looks for one that fits, unless it can't know."""
     if package.version or package.name in UNDECLARED:
         return takes(requirements_of(setup, package), tensorflow)
-    builds = [build for build in _builds(setup, package.name) if package.may_be(_pin(build))]
+    builds = _possible_builds(setup, package)
     return not builds or any(takes(build.requirements(setup.python), tensorflow) for build in builds)
 
 
@@ -97,8 +101,7 @@ def moves_beside(
 ) -> Iterator[tuple[str, SpecifierSet]]:
     """What makes those companions work beside this TensorFlow, which takes the `allowed` ranges."""
     for package in (setup.packages[name] for name in names if name in setup.packages and name not in IN_STEP):
-        builds = _builds(setup, package.name)
-        has_no_wheel = package.demand and not any(package.may_be(_pin(each)) for each in builds)
+        has_no_wheel = package.demand and not _possible_builds(setup, package)
         must_move = not fits(setup, package, tensorflow) or (has_no_wheel and package.name in required)
         if must_move and (build := fitting_release(setup, package.name, tensorflow)):
             yield package.name, _pin(build)
