@@ -13,7 +13,6 @@ from typing import Any
 
 import tomlkit
 import yaml
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from tomlkit.exceptions import TOMLKitError
@@ -22,6 +21,7 @@ from tfdoctor.gather.projects.collector import name_pattern
 from tfdoctor.gather.projects.scripts import header_of
 from tfdoctor.gather.projects.source import Keys, Source
 from tfdoctor.gather.secrets import scrub
+from tfdoctor.knowledge.ranges import parse_requirement
 from tfdoctor.plan.edits.syntax import written
 from tfdoctor.records.edits import Edit, Line
 from tfdoctor.records.project import Entry
@@ -330,10 +330,7 @@ def _walk(value: Any, keys: Keys) -> Iterator[tuple[Keys, Any]]:
 def _is_written_as(entry: Entry, item: object) -> bool:
     if entry.origin == "conda":
         return bool(re.match(rf"(?:\S*::)?{name_pattern(entry.name)}", str(item)))
-    try:
-        requirement = Requirement(item) if isinstance(item, str) else None
-    except InvalidRequirement:
-        return False
+    requirement = parse_requirement(item) if isinstance(item, str) else None
     if requirement is None or canonicalize_name(requirement.name) != entry.name:
         return False
     is_same_range = requirement.url or requirement.specifier == SpecifierSet(entry.ranges[0])

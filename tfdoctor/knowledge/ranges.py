@@ -1,9 +1,13 @@
-"""Versions and version ranges. `packaging` compares a range with a version, but not with another range."""
+"""Versions, ranges and requirements. `packaging` compares a range with a version, but not with a range."""
 
 from __future__ import annotations
 
+import functools
 import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 
+from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
@@ -13,6 +17,26 @@ def parse_version(text: str | None) -> Version | None:
         return Version(text or "")
     except InvalidVersion:
         return None
+
+
+@functools.lru_cache(maxsize=4096)  # gathering, checks and plans all read the same few
+def parse_requirement(text: str) -> Requirement | None:
+    """The result is shared, so never change it."""
+    try:
+        return Requirement(text)
+    except InvalidRequirement:
+        return None
+
+
+def applying(
+    texts: Iterable[str], markers: Mapping[str, str], extras: Collection[str] = ()
+) -> Iterator[Requirement]:
+    """Leaves out a garbled one too: no installer could have honoured it."""
+    for requirement in filter(None, (parse_requirement(text.strip()) for text in texts)):
+        with suppress(ValueError, KeyError):
+            marker = requirement.marker
+            if not marker or any(marker.evaluate({**markers, "extra": extra}) for extra in ("", *extras)):
+                yield requirement
 
 
 def series(version: Version | str) -> str:

@@ -7,14 +7,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from tfdoctor.diagnose.setups import Package, Setup
 from tfdoctor.diagnose.setups.selection import Platform
 from tfdoctor.diagnose.stack import PythonStack
-from tfdoctor.knowledge.ranges import parse_version
+from tfdoctor.knowledge.ranges import applying, parse_version
 from tfdoctor.records.facts import Facts
 from tfdoctor.records.machine import Interpreter
 from tfdoctor.records.packages import Distribution
@@ -140,13 +139,7 @@ def damage(distribution: Distribution) -> tuple[bool, int]:
 @functools.lru_cache(maxsize=4096)  # checks and plans ask for the same few, hundreds of times
 def _applying(texts: tuple[str, ...], markers: tuple[tuple[str, str], ...]) -> Mapping[str, SpecifierSet]:
     found: dict[str, SpecifierSet] = {}
-    for text in texts:
-        try:
-            requirement = Requirement(text)
-            applies = requirement.marker is None or requirement.marker.evaluate(dict(markers))
-        except (InvalidRequirement, ValueError, KeyError):  # no installer could have honoured it either
-            continue
-        if applies:
-            name = canonicalize_name(requirement.name)
-            found[name] = requirement.specifier & found.get(name, "")
+    for requirement in applying(texts, dict(markers)):
+        name = canonicalize_name(requirement.name)
+        found[name] = requirement.specifier & found.get(name, "")
     return found

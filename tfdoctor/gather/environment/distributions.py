@@ -9,12 +9,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from tfdoctor.gather.files import list_folder, read_text
 from tfdoctor.gather.secrets import scrub
-from tfdoctor.knowledge.ranges import parse_version
+from tfdoctor.knowledge.ranges import parse_requirement, parse_version
 from tfdoctor.records.packages import Distribution
 from tfdoctor.stacks import MEMBERS, is_member
 from tfdoctor.stacks.tensorflow.found import COMPANIONS
@@ -57,7 +56,7 @@ def _read(folder: str, entry: str) -> Distribution:
     if not is_member(name):
         on_stack = _without_credentials(filter(_requires_member, requires))
         return Distribution(name, version, folder, entry, requires=on_stack, problem=problem)
-    valid = [text for text in requires if _is_requirement(text)]
+    valid = list(filter(parse_requirement, requires))
     if len(valid) < len(requires):
         problem = problem or "has a METADATA file with a garbled requirement"
     wheel = read_text(os.path.join(path, "WHEEL")) or ""
@@ -92,14 +91,6 @@ def _without_credentials(requires: Iterable[str]) -> tuple[str, ...]:
 def _requires_member(text: str) -> bool:
     name = _NAME.match(text)
     return name is not None and "extra" not in text and canonicalize_name(name[0]) in _OF_THE_STACKS
-
-
-def _is_requirement(text: str) -> bool:
-    try:
-        Requirement(text)
-    except InvalidRequirement:
-        return False
-    return True
 
 
 def _oldest_macos(wheel: str) -> str | None:

@@ -12,14 +12,16 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 
 from tfdoctor.gather.environment.binaries import read_binary
 from tfdoctor.gather.files import file_size, list_folder, read_text
+from tfdoctor.knowledge.ranges import applying
 from tfdoctor.records.packages import Contents, Distribution, Overlap
 
 # Each pattern starts with a fixed character, which `re` finds far sooner than a choice or a line's start.
-_CODE_LINE = re.compile(r'\.(?:py|so|dylib|pyd|dll|so\.[\d.]+)"?,')
+# Two thirds of TensorFlow's lines are C++ headers.
+_CODE_LINE = re.compile(r'\n(?!tensorflow/include/)(.*\.(?:py|so|dylib|pyd|dll|so\.[\d.]+)"?,[^\r\n]*)')
 _NOT_LOADED = re.compile(r"/(?:tests?|include|_examples)/")
 _OUTSIDE = ("../", "/")
 _EXAMPLES = 5
@@ -39,10 +41,7 @@ def read_record(distribution: Distribution) -> OwnedFiles | None:
     if text is None:
         return None
     record = {}
-    # Two thirds of TensorFlow's lines are C++ headers, which this drops far sooner than the patterns would.
-    lines = [line for line in text.splitlines() if not line.startswith("tensorflow/include/")]
-    for line in filter(_CODE_LINE.search, lines):
-        row = _split(line)
+    for row in map(_split, _CODE_LINE.findall(f"\n{text}")):
         if len(row) == 3 and not (row[0].startswith(_OUTSIDE) or _NOT_LOADED.search(f"/{row[0]}")):
             size = int(row[2]) if row[2].isdecimal() and len(row[2]) < 20 else None
             record[row[0]] = Recorded(row[1], size)
@@ -100,16 +99,6 @@ def needs_of(
     """All that it requires here. The facts hold only its requirements on the stacks."""
     header = re.split(r"\n\r?\n", metadata_text(distribution, "METADATA"), maxsplit=1)[0]
     return applying(re.findall(r"(?im)^requires-dist:(.*)", header), markers, extras)
-
-
-def applying(
-    texts: Collection[str], markers: Mapping[str, str], extras: Collection[str] = ()
-) -> Iterator[Requirement]:
-    for text in texts:
-        with suppress(InvalidRequirement, ValueError, KeyError):  # no installer could have honoured it
-            marker = (requirement := Requirement(text.strip())).marker
-            if not marker or any(marker.evaluate({**markers, "extra": extra}) for extra in ("", *extras)):
-                yield requirement
 
 
 def _split(line: str) -> list[str]:

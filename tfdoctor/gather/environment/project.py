@@ -9,16 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tfdoctor.diagnose.setups.environment import EnvironmentSetup
-from tfdoctor.gather.environment.ownership import applying, needs_of
+from tfdoctor.gather.environment.ownership import needs_of
 from tfdoctor.gather.projects.poetry import constraints, default_groups, dependencies, marker_of
 from tfdoctor.gather.projects.source import listed, read_source, strings, table
 from tfdoctor.gather.projects.specifiers import from_poetry
 from tfdoctor.gather.secrets import scrub
-from tfdoctor.knowledge.ranges import allows
+from tfdoctor.knowledge.ranges import allows, applying, parse_requirement
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.facts import Facts, Request
 from tfdoctor.records.machine import Host, Interpreter, Manager, ProjectRequirement, is_name
@@ -151,8 +151,7 @@ def _poetry(document: dict[str, Any]) -> Iterator[ProjectRequirement]:
 
 
 def _is_on_stack(text: str) -> bool:
-    try:
-        name = canonicalize_name(Requirement(text).name)
-    except InvalidRequirement:
+    if not (requirement := parse_requirement(text)):
         return False
+    name = canonicalize_name(requirement.name)
     return is_member(name) or any(name in stack.libraries_on_top for stack in STACKS)

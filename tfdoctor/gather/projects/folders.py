@@ -14,7 +14,8 @@ from tfdoctor.gather.projects.formats import read_manifest
 from tfdoctor.gather.projects.python_version import PYTHON_VERSION, with_python_version
 from tfdoctor.gather.projects.scripts import has_header
 from tfdoctor.records.errors import DoctorError, SavedReportFound
-from tfdoctor.records.project import JuliaFile, JuliaProject, Manifest, names_mac, names_other_system
+from tfdoctor.records.julia import JuliaFile, JuliaProject
+from tfdoctor.records.project import Manifest, names_mac, names_other_system
 from tfdoctor.stacks import PLUGINS, STACKS
 
 _KNOWN = re.compile(

@@ -24,7 +24,8 @@ from tfdoctor.gather.projects.setup_py import read_setup_py
 from tfdoctor.gather.projects.source import Source, read_source, table
 from tfdoctor.records.errors import SavedReportFound
 from tfdoctor.records.facts import is_report
-from tfdoctor.records.project import JuliaFile, Manifest
+from tfdoctor.records.julia import JuliaFile
+from tfdoctor.records.project import Manifest
 
 _PYTHON_TABLES = {"project", "tool", "build-system", "dependency-groups"}
 _HEADING = re.compile(r"""(?m)^[ \t]*\[\[?[\w."' -]+\]\]?[ \t]*(?:#.*)?$""")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tfdoctor.gather.files import list_folder, same_place
 from tfdoctor.gather.projects.limits import LONGEST_RANGE
 from tfdoctor.gather.projects.source import STANDARD_INPUT, Source, listed, read_source, strings, table
-from tfdoctor.records.project import JULIA, METAL, CompatEntry, JuliaFile, JuliaPackage, JuliaProject
+from tfdoctor.records.julia import JULIA, METAL, CompatEntry, JuliaFile, JuliaPackage, JuliaProject
 from tfdoctor.stacks.julia.packages import load_julia
 
 PROJECTS = ("JuliaProject.toml", "Project.toml")  # the first wins

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from tfdoctor.gather.policy import is_plain_range
+from tfdoctor.knowledge.ranges import parse_requirement
 from tfdoctor.records.facts import Facts
 from tfdoctor.render.shell import short_path
 from tfdoctor.stacks import MEMBERS, STACKS, judged_packages
@@ -46,9 +46,7 @@ _STAND_INS = {
 
 def is_known(text: str) -> bool:
     """Whether it asks the index for a package that tfdoctor knows."""
-    try:
-        requirement = Requirement(text)
-    except InvalidRequirement:
+    if not (requirement := parse_requirement(text)):
         return False
     name = canonicalize_name(requirement.name)
     is_plain = is_plain_range(str(requirement.specifier)) and not re.search(r"[/\\]", text)

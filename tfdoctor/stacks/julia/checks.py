@@ -12,8 +12,8 @@ from tfdoctor.diagnose.setups.selection import Platform
 from tfdoctor.diagnose.stack import PythonStack
 from tfdoctor.knowledge.ranges import parse_version
 from tfdoctor.records.facts import Request
+from tfdoctor.records.julia import FLUX, LUX, METAL, NNLIB, CompatEntry, JuliaPackage, JuliaProject
 from tfdoctor.records.machine import Host
-from tfdoctor.records.project import FLUX, LUX, METAL, NNLIB, CompatEntry, JuliaPackage, JuliaProject
 from tfdoctor.records.report import Finding, Location, Plan
 from tfdoctor.stacks.julia.packages import Floors, add_metal, behind, holding_back, load_julia, update
 

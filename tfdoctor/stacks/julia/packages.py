@@ -13,8 +13,8 @@ from packaging.version import Version
 from tfdoctor.knowledge.data import KnowledgeError, load_data
 from tfdoctor.knowledge.ranges import intersect
 from tfdoctor.records.cures import Steps
+from tfdoctor.records.julia import FLUX, JULIA, METAL, CompatEntry, JuliaPackage, JuliaProject
 from tfdoctor.records.machine import Shell
-from tfdoctor.records.project import FLUX, JULIA, METAL, CompatEntry, JuliaPackage, JuliaProject
 from tfdoctor.render.shell import command_line
 
 Floors = Mapping[str, Version]  # the first release of each package, and of Julia, that will do
