@@ -19,7 +19,7 @@ wordings:
     detail: "{python} {problem}."
     fix: >-
       Look in its site-packages for a sitecustomize.py or a .pth file, and move it away. Run `unset
-      PYTHONHOME` too.
+      PYTHONHOME PYTHONPATH` too: either can hide Python's own modules.
   python-home:
     title: PYTHONHOME keeps this Python from starting
     detail: >-

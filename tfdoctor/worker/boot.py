@@ -1,10 +1,10 @@
-"""The first code in the child. `python -c` executes it, with its path, the marker and the request."""
+"""The first code in the child. `python -c` executes it, with its path, a module and its arguments."""
 
 import sys
 
 
 def boot() -> None:
-    path, marker, request = sys.argv[1:]
+    path, module, *arguments = sys.argv[1:]
     del sys.argv[1:]
     # The worker's own imports must not find a user's json.py. The task puts the folder back.
     user_path = sys.path[:]
@@ -17,8 +17,8 @@ def boot() -> None:
     package = type(sys)("_tfdoctor_worker")
     package.__path__ = [os.path.dirname(path)]
     sys.modules[package.__name__] = package
-    main = __import__("_tfdoctor_worker.session", fromlist=["main"]).main
-    main(marker, request, user_path, startup_modules)
+    main = __import__(f"{package.__name__}.{module}", fromlist=["main"]).main
+    main(user_path, startup_modules, *arguments)
 
 
 boot()

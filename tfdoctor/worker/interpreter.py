@@ -1,4 +1,7 @@
-"""What an interpreter knows about itself."""
+"""Prints what an interpreter knows about itself, as a Python literal.
+
+It has no steps, so it needs no session. Every check waits for it, and importing json would double that wait.
+"""
 
 from __future__ import annotations
 
@@ -7,14 +10,19 @@ import site
 import sys
 import sysconfig
 
-from .session import Session
-
 # A start-up file in the environment may have set these.
 _SWITCHES = ("TURN_OFF_REMAPPER", "TF_USE_LEGACY_KERAS", "PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION")
 
 
-def describe(session: Session) -> None:
-    session.step("describe", lambda: _description(session.user_path))
+def main(user_path: list[str], _startup_modules: set[str], marker: str) -> None:
+    if os.path.dirname(os.__file__) not in sys.path[:2]:
+        # A folder comes before the standard library. If it hides a module that every run needs, fail now.
+        import json
+
+        marker = json.loads(json.dumps(marker))
+    # The first newline ends whatever a sitecustomize left unfinished on the same pipe.
+    os.write(1, f"\n{marker}{_description(user_path)!a}\n".encode())
+    os._exit(0)  # a start-up file may have left a thread running
 
 
 def _description(search_path: list[str]) -> dict[str, object]:

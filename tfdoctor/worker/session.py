@@ -6,10 +6,8 @@ import importlib
 import json
 import os
 import sys
-
-TYPE_CHECKING = False  # typing is slow to import, and `describe` runs in every check
-if TYPE_CHECKING:
-    from typing import Any, Callable, NoReturn
+from contextlib import suppress
+from typing import Any, Callable, NoReturn
 
 
 class Session:
@@ -58,7 +56,7 @@ class Session:
         os._exit(0)
 
 
-def main(marker: str, request: str, user_path: list[str], startup_modules: set[str]) -> None:
+def main(user_path: list[str], startup_modules: set[str], marker: str, request: str) -> None:
     session = Session(marker, json.loads(request), user_path, startup_modules)
     module, function = session.request["task"].rsplit(".", 1)
     getattr(importlib.import_module(f"{__package__}.{module}"), function)(session)
@@ -67,7 +65,5 @@ def main(marker: str, request: str, user_path: list[str], startup_modules: set[s
 
 def _flush() -> None:
     for stream in (sys.stdout, sys.stderr):
-        try:  # noqa: SIM105 (contextlib is slow to import)
+        with suppress(AttributeError, OSError, ValueError):
             stream.flush()
-        except (AttributeError, OSError, ValueError):
-            pass

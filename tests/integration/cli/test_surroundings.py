@@ -123,6 +123,22 @@ def test_pythonpath_is_the_patients_and_not_the_doctors(tmp_path):
     assert result.stderr == "Welcome!\n"
 
 
+def test_a_static_check_meets_a_pythonpath_that_hides_a_standard_module(tmp_path):
+    (tmp_path / "json.py").touch()
+    environment = new_environment(tmp_path / "env", "3.11")
+    result = check(environment, "--static", env={"PYTHONPATH": str(tmp_path)})
+    finding = result.finding("environment-unreadable")
+    assert "module 'json' has no attribute" in finding["detail"]
+    assert "`unset PYTHONHOME PYTHONPATH`" in finding["fix"]["summary"]
+    assert check(environment, "--static").ids() == ["tensorflow-missing"]
+
+
+def test_a_static_check_meets_a_start_up_file_that_hides_a_standard_module(tmp_path):
+    (tmp_path / "enum.py").touch()
+    environment = starting_with(f"import sys; sys.path.insert(0, {str(tmp_path)!r})", tmp_path, "first.pth")
+    assert "'enum'" in check(environment, "--static").finding("environment-unreadable")["detail"]
+
+
 def test_a_pythonhome_that_breaks_the_examined_python_is_named(tmp_path):
     environment = new_environment(tmp_path, "3.9" if sys.version_info >= (3, 10) else "3.11")
     result = check(environment, env={"PYTHONHOME": sys.base_prefix})

@@ -16,11 +16,11 @@ from tfdoctor.gather.environment import layout
 from tfdoctor.gather.environment.binaries import read_binary
 from tfdoctor.gather.environment.host import ask, normal_machine, this_machine, this_system
 from tfdoctor.gather.environment.locate import Choice, is_stub
-from tfdoctor.gather.environment.runs import TOO_OLD, run_worker
+from tfdoctor.gather.environment.runs import TOO_OLD, describe
+from tfdoctor.process.supervise import Ending
 from tfdoctor.records.errors import DoctorError
 from tfdoctor.records.machine import STARTUP_FILE, Host, Interpreter
 from tfdoctor.records.packages import Binary
-from tfdoctor.records.runs import Run, RunSpec
 
 START_TIMEOUT = 15
 _BAD_CPU = 86  # EBADARCH, which only macOS has
@@ -72,27 +72,27 @@ def _examine(choice: Choice, host: Host, binary: Binary, timeout: float) -> Inte
     if host.emulated:
         launcher = native_launcher(host, read_binary(Path(sys.executable), host.machine), binary)
     try:
-        run = run_worker([*launcher, str(python)], RunSpec("interpreter.describe"), timeout)
+        answer = describe([*launcher, str(python)], timeout)
     except OSError as error:
         # A program that was copied from Windows has no execute bit either.
         is_copied = error.errno == errno.EACCES and binary.system != this_system()
         if (error.errno in (errno.ENOEXEC, _BAD_CPU) or is_copied) and binary.system and not binary.problem:
             return _from_files(choice, binary, "foreign", "is built for another kind of machine")
         return _from_files(choice, binary, "fails", f"can't be started ({error.strerror})")
-    if description := run.values("describe"):
-        return _described(choice, launcher, description)
-    if old := re.search(rf"^{TOO_OLD} (\d\.\d+)", run.output, re.M):
+    if not isinstance(answer, Ending):
+        return _described(choice, launcher, answer)
+    if old := re.search(rf"^{TOO_OLD} (\d\.\d+)", answer.output, re.M):
         message = f"{python} is Python {old[1]}, and tfdoctor examines Python 3.8 or later"
         raise NotExaminable(message, "too old to examine", old[1])
-    return _from_files(choice, binary, "fails", _how_it_failed(run, timeout))
+    return _from_files(choice, binary, "fails", _how_it_failed(answer, timeout))
 
 
-def _how_it_failed(run: Run, timeout: float) -> str:
-    if run.steps[-1].outcome == "timed-out":
+def _how_it_failed(ending: Ending, timeout: float) -> str:
+    if ending.how == "timed-out":
         return f"gave no answer in {timeout:g} s"
-    lines = [line.strip() for line in run.output.splitlines() if line.strip()]
+    lines = [line.strip() for line in ending.output.splitlines() if line.strip()]
     said = [line for line in lines if "Error" in line or "error" in line] or lines
-    ended = f"died with {run.signal}" if run.signal else f"exited with status {run.exit_code}"
+    ended = f"died with {ending.signal}" if ending.signal else f"exited with status {ending.exit_code}"
     return f"{ended} on starting" + (f": {said[-1][:200]}" if said else "")
 
 

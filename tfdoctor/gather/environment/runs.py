@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import os
 import shutil
@@ -9,6 +10,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,6 +42,22 @@ def _child_variables(added: Mapping[str, str]) -> dict[str, str]:
     variables = {**os.environ, **added}
     variables.pop("__PYVENV_LAUNCHER__", None)  # would make the child believe that it is tfdoctor's Python
     return variables
+
+
+def describe(python: Sequence[str], timeout: float) -> dict[str, Any] | Ending:
+    """What it says of itself, or else how it ended. Raises OSError if `python` can't start."""
+    marker = os.urandom(8).hex()
+    said: list[bytes] = []
+    ending = supervise(
+        [*python, "-c", _START, str(_BOOT), "interpreter", marker],
+        timeout=timeout,
+        variables=_child_variables({}),
+        marker=marker.encode(),
+        on_message=said.append,
+    )
+    with suppress(IndexError, ValueError, SyntaxError):  # a dying child can garble it
+        return dict(ast.literal_eval(said[0].decode()))
+    return ending._replace(output=scrub(ending.output))
 
 
 def run_worker(
@@ -82,7 +100,7 @@ def run_worker(
 
     transcript = Transcript(on_step, on_tell)
     ending = supervise(
-        [*python, "-c", _START, str(_BOOT), marker, json.dumps(request)],
+        [*python, "-c", _START, str(_BOOT), "session", marker, json.dumps(request)],
         timeout=timeout,
         variables=variables,
         marker=marker.encode(),
