@@ -97,9 +97,9 @@ def timed(title, commands, against, limits, rounds):
     print(f"\n{title}")
     is_within = True
     for name, cost in costs.items():
-        ratio, limit = cost.seconds / costs[against].seconds, limits.get(name)
+        ratio, limit = cost.times(costs[against]), limits.get(name)
         print(
-            f"  {name:22} {cost.seconds:6.3f} s {ratio:5.2f} {cost.megabytes:5.0f} MB",
+            f"  {name:22} {cost.seconds:6.3f} s {ratio:6.3f} {cost.megabytes:5.0f} MB",
             f"limit {limit}" if limit else "",
         )
         if limit:
@@ -116,7 +116,7 @@ def against_pip(name, environment):
     newest_pip = {"pip check": [newest.python, *others(environment)["pip check"][1:]]}
     rivals = {metadata.version("pip"): others(environment), newest.versions()["pip"]: newest_pip}
     return [
-        timed(f"Static, on {name}, against pip {version}", {**ours, **tools}, "pip check", limits, 15)
+        timed(f"Static, on {name}, against pip {version}", {**ours, **tools}, "pip check", limits, 45)
         for version, tools in rivals.items()
     ]
 
@@ -143,7 +143,7 @@ def main():
         results += against_pip("2.18.1 + 1.2.0", macs.good()) + against_pip("2.22.0 + 1.2.0", macs.unpinned())
         sizes = {str(count): with_distributions(count, Path(scratch, str(count))) for count in (50, 2000)}
         commands = {count: static(environment, "--format", "json") for count, environment in sizes.items()}
-        results.append(timed("Static, by the number of distributions", commands, "50", {"2000": 2}, 15))
+        results.append(timed("Static, by the number of distributions", commands, "50", {"2000": 2}, 45))
     for name, environment in (("tensorflow-cpu", cpu_environment()), ("the test GPU", gpu_environment())):
         commands = {
             "tfdoctor": [installed(), "check", "--python", environment.root],

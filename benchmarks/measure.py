@@ -14,6 +14,11 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float  # the peak of the largest process
     status: int
+    rounds: tuple[float, ...] = ()  # the seconds of each
+
+    def times(self, other: Cost) -> float:
+        """Round by round: where a machine's speed jumps, two medians can come from different speeds."""
+        return statistics.median(own / theirs for own, theirs in zip(self.rounds, other.rounds))
 
 
 def once(command: Sequence[object], env: Mapping[str, str], cwd: object = None) -> Cost:
@@ -37,6 +42,7 @@ def side_by_side(
             statistics.median(round[name].seconds for round in costs),
             max(round[name].megabytes for round in costs),
             costs[-1][name].status,
+            tuple(round[name].seconds for round in costs),
         )
         for name in commands
     }
