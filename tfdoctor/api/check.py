@@ -125,7 +125,7 @@ def _check_saved(found: SavedReportFound, gpu: bool, cpu: bool, ignored: frozens
     saved = load_saved(found.name, found.document)
     if gpu or cpu:
         request = replace(saved.facts.request, gpu=gpu, cpu=cpu)
-        saved = replace(saved, facts=replace(saved.facts, request=request))
+        saved = saved._replace(facts=replace(saved.facts, request=request))
     report = judge_saved(saved, ignored)
     needed = ("gpu-not-found", "plugin-cannot-load")
     lacks = [

@@ -155,7 +155,7 @@ def _what_uv_needs(verdict: ProjectVerdict, uv: Uv) -> Edit | None:
     elsewhere = (each for each in verdict.ledger.findings if each.evidence.get("only_some_pythons"))
     failing = {python for each in elsewhere if each.id in NO_WHEEL for python in each.evidence["pythons"]}
     for python in [each for each in verdict.pythons if each not in failing] or [setup.python]:
-        platform = replace(setup.platform, python=python)
+        platform = setup.platform._replace(python=python)
         try:
             uv.resolved(setup.install, platform)
         except NoSolution:

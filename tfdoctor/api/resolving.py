@@ -41,7 +41,7 @@ def as_resolved(verdict: ProjectVerdict, judge: Judge, uv: Uv) -> list[ProjectVe
     solutions, failures = {}, {}
     for python in verdict.pythons or [setup.python]:
         try:
-            solutions[python] = uv.resolved(whole, replace(setup.platform, python=python))
+            solutions[python] = uv.resolved(whole, setup.platform._replace(python=python))
         except NoSolution as error:
             failures[python] = str(error)
         except CommandError as error:
@@ -79,7 +79,7 @@ def _lock(verdict: ProjectVerdict, solutions: dict[str, Pins], unasked: set[str]
 def _entries(verdict: ProjectVerdict, python: str, pins: Pins) -> Iterator[Entry]:
     """Each points to the line that asks for it, if there is one."""
     setup = verdict.setup
-    own = {each.name: each for each in setup.install.entries(replace(setup.platform, python=python))}
+    own = {each.name: each for each in setup.install.entries(setup.platform._replace(python=python))}
     here = f"python_version == '{series(python)}'"
     for name, version in pins.items():
         if is_judged(name) or name in setup.request.policy.versions:

@@ -88,7 +88,7 @@ class _Resolver:
         known = {name: version for name in self._saved if (version := setup.version(name))}
         # A release that must be compiled first is seldom the one to take.
         options = [f"--only-binary={name}" for name in known if _is_native(setup.installed[name])]
-        platform = replace(setup.platform, python=target.python) if target.new_environment else setup.platform
+        platform = setup.platform._replace(python=target.python) if target.new_environment else setup.platform
         limits = [f"{name}{pin}" for name, pin in self._aliases.items()]
         try:
             return compiled(

@@ -202,7 +202,7 @@ class _Need(NamedTuple):
         return kept if len(plugins) == 1 and is_sound and self._can_have(kept, False) else None
 
     def _plugins(self, python: str) -> list[list[str]]:
-        platform = replace(self.setup.platform, python=python)
+        platform = self.setup.platform._replace(python=python)
         return self.stack.releases.plugin_choices(self.setup, platform, self.route == "successor")
 
     def _ranked(self, pythons: Sequence[str], on_gpu: bool, is_new: bool) -> list[tuple[str, Combination]]:
@@ -212,7 +212,7 @@ class _Need(NamedTuple):
         for python in pythons:
             groups: Sequence[Sequence[str | None]] = self._plugins(python) if on_gpu else [[None]]
             for preference, plugin in ((place, name) for place, group in enumerate(groups) for name in group):
-                for each in releases.working(replace(setup.platform, python=python), plugin):
+                for each in releases.working(setup.platform._replace(python=python), plugin):
                     if self._is_avoided(each) or not self._can_have(each, is_new):
                         continue
                     rank = (
@@ -281,7 +281,7 @@ class _Need(NamedTuple):
     def _left_to_installer(self, others: Target | None, leaves: bool, known: Sequence[str]) -> Target | None:
         """For a machine whose releases the table does not list."""
         setup = self.setup
-        if self.stack.releases.working(replace(setup.platform, python=known[-1]), None):
+        if self.stack.releases.working(setup.platform._replace(python=known[-1]), None):
             return None
         framework = []
         for release in self.stack.releases.present(setup):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tfdoctor.records.machine import Host, Interpreter, Manager, Shell
 from tfdoctor.records.packages import Packages
@@ -66,8 +66,7 @@ class Facts:
     origin: Origin = field(default_factory=Origin, compare=False)
 
 
-@dataclass(frozen=True)
-class Saved:
+class Saved(NamedTuple):
     """What is taken from a saved report. Its findings are not: they are made anew from the facts."""
 
     name: str

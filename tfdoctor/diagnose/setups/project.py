@@ -60,7 +60,7 @@ class Resolver(ABC):
 
     def on(self: _Resolver, **platform: Any) -> _Resolver:
         """The same install on another platform."""
-        return replace(self, platform=replace(self.platform, **platform))
+        return replace(self, platform=self.platform._replace(**platform))
 
     @cached_property
     def entries(self) -> list[Entry]:

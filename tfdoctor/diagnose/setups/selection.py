@@ -22,8 +22,7 @@ _DARWIN_RELEASE = "24.0.0"
 _EXTRA_TEST = re.compile(r"""\bextra\s*([=!]=)\s*["']([^"']*)["']""")
 
 
-@dataclass(frozen=True)
-class Platform:
+class Platform(NamedTuple):
     python: str  # "3.12", or "3.12.4" where the patch is known
     machine: str  # the real CPU
     system: str = "Darwin"

@@ -10,8 +10,8 @@ import shutil
 import string
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from tfdoctor.gather.environment import layout
 from tfdoctor.gather.files import list_folder, read_text
@@ -22,13 +22,12 @@ _MOST_WORDS = 500
 _DEFAULT = "python3"
 
 
-@dataclass(frozen=True)
-class Kernel:
+class Kernel(NamedTuple):
     name: str
     file: str
     display_name: str = ""
     python: Path | None = None
-    variables: Mapping[str, str] = field(default_factory=dict)
+    variables: Mapping[str, str] = {}
     obstacle: str = ""  # why there is no `python`
     is_damaged: bool = False
 

@@ -272,7 +272,7 @@ class _Editor:
         own = {name for stack in setup.stacks for name in stack.frameworks}
         markers = [each.marker for each in self._entries if each.name in own and "python" in each.marker]
         known = self._known_pythons
-        same = [p for p in known if all(holds(each, replace(setup.platform, python=p)) for each in markers)]
+        same = [p for p in known if all(holds(each, setup.platform._replace(python=p)) for each in markers)]
         same = [python for python in same if not newest or Version(python) <= Version(newest)]
         if not same:
             return None, None

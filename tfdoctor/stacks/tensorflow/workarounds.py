@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Workaround:
+class Workaround(NamedTuple):
     name: str
-    variables: Mapping[str, str] = field(default_factory=dict)
-    optimizer_options: Mapping[str, bool] = field(default_factory=dict)
+    variables: Mapping[str, str] = {}
+    optimizer_options: Mapping[str, bool] = {}
 
     @property
     def code(self) -> str:
