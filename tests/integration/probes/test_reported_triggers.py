@@ -4,7 +4,6 @@ import pytest
 
 from tests.integration.probes.running import KERAS_2, KERAS_3, findings_about, probe, rows_of
 from tests.integration.rigs.device import gpu_environment
-from tests.integration.rigs.device.ops import LINUX_ONLY_OPS
 
 pytestmark = pytest.mark.slow
 
@@ -49,14 +48,21 @@ def test_a_cache_variable_is_advised_only_where_it_stops_the_growth(planted, tri
     assert (evidence["tried"], evidence["cured_by"]) == (tried, tried[-1])
 
 
-def test_a_slow_recurrent_layer_is_noted():
-    run = probe(gpu_environment(KERAS_2), "--only", "speed", planted=["slow:Tanh:10"])
-    assert [finding["id"] for finding in findings_about(run, "speed/recurrent")] == ["gpu-slower"]
+# The test GPU takes about five times as long as the CPU for this layer. So that it can keep up, each of the
+# reference's timed steps gets a wait.
+WAITING_REFERENCE = """
+import os, time
+if os.environ.get("CUDA_VISIBLE_DEVICES") == "-1":
+    clock = time.perf_counter
+    time.perf_counter = lambda: time.sleep(0.1) or clock()
+"""
 
 
-def test_a_recurrent_layer_that_keeps_up_is_not():
-    """With no kernels for tensor lists, as on a Mac, it is slow on the healthy device too."""
-    planted = [f"extra:{op}" for op in LINUX_ONLY_OPS]
-    run = probe(gpu_environment(KERAS_2), "--only", "speed", planted=planted)
-    assert rows_of(run, "speed")["recurrent"]["gpu_ms"] > 0
-    assert not findings_about(run, "speed/recurrent")
+@pytest.mark.parametrize(("planted", "found"), [([], []), (["slow:Tanh:20"], ["gpu-slower"])])
+def test_a_recurrent_layer_is_noted_only_where_it_is_slow(tmp_path, planted, found):
+    (tmp_path / "sitecustomize.py").write_text(WAITING_REFERENCE)
+    run = probe(
+        gpu_environment(KERAS_2), "--only", "speed", planted=planted, env={"PYTHONPATH": str(tmp_path)}
+    )
+    assert rows_of(run, "speed")["recurrent"]["outcome"] == "passed"  # and not skipped for a busy machine
+    assert [finding["id"] for finding in findings_about(run, "speed/recurrent")] == found
