@@ -20,8 +20,7 @@ from tfdoctor.knowledge.ranges import applying
 from tfdoctor.records.packages import Contents, Distribution, Overlap
 
 # Each pattern starts with a fixed character, which `re` finds far sooner than a choice or a line's start.
-# Two thirds of TensorFlow's lines are C++ headers.
-_CODE_LINE = re.compile(r'\n(?!tensorflow/include/)(.*\.(?:py|so|dylib|pyd|dll|so\.[\d.]+)"?,[^\r\n]*)')
+_CODE_LINE = re.compile(r'\.(?:py|so|dylib|pyd|dll|so\.[\d.]+)"?,')
 _NOT_LOADED = re.compile(r"/(?:tests?|include|_examples)/")
 _OUTSIDE = ("../", "/")
 _EXAMPLES = 5
@@ -41,7 +40,9 @@ def read_record(distribution: Distribution) -> OwnedFiles | None:
     if text is None:
         return None
     record = {}
-    for row in map(_split, _CODE_LINE.findall(f"\n{text}")):
+    # Two thirds of TensorFlow's lines are C++ headers, which this drops far sooner than the patterns would.
+    lines = [line for line in text.splitlines() if not line.startswith("tensorflow/include/")]
+    for row in map(_split, filter(_CODE_LINE.search, lines)):
         if len(row) == 3 and not (row[0].startswith(_OUTSIDE) or _NOT_LOADED.search(f"/{row[0]}")):
             size = int(row[2]) if row[2].isdecimal() and len(row[2]) < 20 else None
             record[row[0]] = Recorded(row[1], size)
