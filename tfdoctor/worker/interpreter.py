@@ -1,6 +1,6 @@
 """Prints what an interpreter knows about itself, as a Python literal.
 
-It has no steps, so it needs no session. Every check waits for it, and importing json would double that wait.
+It has no steps, so it needs no session. Every check waits for it, and json is slow to import.
 """
 
 from __future__ import annotations
@@ -16,10 +16,10 @@ _SWITCHES = ("TURN_OFF_REMAPPER", "TF_USE_LEGACY_KERAS", "PROTOCOL_BUFFERS_PYTHO
 
 def main(user_path: list[str], _startup_modules: set[str], marker: str) -> None:
     if os.path.dirname(os.__file__) not in sys.path[:2]:
-        # A folder comes before the standard library. If it hides a module that every run needs, fail now.
+        # A folder comes before the standard library. If it breaks json, which every run needs, fail now.
         import json
 
-        marker = json.loads(json.dumps(marker))
+        json.loads(json.dumps(marker))
     # The first newline ends whatever a sitecustomize left unfinished on the same pipe.
     os.write(1, f"\n{marker}{_description(user_path)!a}\n".encode())
     os._exit(0)  # a start-up file may have left a thread running

@@ -44,12 +44,16 @@ def _child_variables(added: Mapping[str, str]) -> dict[str, str]:
     return variables
 
 
+def _worker_command(python: Sequence[str], module: str, *arguments: str) -> list[str]:
+    return [*python, "-c", _START, str(_BOOT), module, *arguments]
+
+
 def describe(python: Sequence[str], timeout: float) -> dict[str, Any] | Ending:
     """What it says of itself, or else how it ended. Raises OSError if `python` can't start."""
     marker = os.urandom(8).hex()
     said: list[bytes] = []
     ending = supervise(
-        [*python, "-c", _START, str(_BOOT), "interpreter", marker],
+        _worker_command(python, "interpreter", marker),
         timeout=timeout,
         variables=_child_variables({}),
         marker=marker.encode(),
@@ -100,7 +104,7 @@ def run_worker(
 
     transcript = Transcript(on_step, on_tell)
     ending = supervise(
-        [*python, "-c", _START, str(_BOOT), "session", marker, json.dumps(request)],
+        _worker_command(python, "session", marker, json.dumps(request)),
         timeout=timeout,
         variables=variables,
         marker=marker.encode(),
