@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import random
 import statistics
 import subprocess
 import time
@@ -33,9 +34,10 @@ def once(command: Sequence[object], env: Mapping[str, str], cwd: object = None) 
 def side_by_side(
     commands: Mapping[str, Sequence[object]], rounds: int, env: Mapping[str, str], cwd: object = None
 ) -> dict[str, Cost]:
-    """Medians over interleaved rounds, after one round that warms the caches."""
+    """Medians over rounds, after one that warms the caches. Each is shuffled, so that order favours none."""
     costs = [
-        {name: once(command, env, cwd) for name, command in commands.items()} for _ in range(rounds + 1)
+        {name: once(commands[name], env, cwd) for name in random.sample(list(commands), len(commands))}
+        for _ in range(rounds + 1)
     ][1:]
     return {
         name: Cost(
